@@ -1,0 +1,1 @@
+//! Tabiya's engine, opponents and game review.

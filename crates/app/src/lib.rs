@@ -1,0 +1,1 @@
+//! The Tabiya desktop app.

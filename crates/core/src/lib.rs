@@ -1,0 +1,1 @@
+//! The rules of chess, its notations, game trees and PGN.
