@@ -1,1 +1,5 @@
 //! The rules of chess, its notations, game trees and PGN.
+
+mod score;
+
+pub use score::Score;
