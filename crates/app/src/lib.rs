@@ -1,1 +1,4 @@
 //! The Tabiya desktop app.
+
+#[allow(dead_code)]
+mod ui;

@@ -1,0 +1,4 @@
+//! Draws the model and emits actions.
+
+pub mod theme;
+pub mod widgets;

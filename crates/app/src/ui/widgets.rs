@@ -1,0 +1,65 @@
+//! Small controls that every panel shares.
+
+use egui::{
+    Button, Color32, Frame, Margin, Response, RichText, Role, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+};
+pub use lucide_icons::Icon;
+
+use super::theme::{self, CONTROL_HEIGHT, Palette, RADIUS, size, space};
+
+/// A rounded surface that sets a panel off from the background.
+pub fn card(ui: &Ui) -> Frame {
+    Frame::new().fill(Palette::of(ui).surface).corner_radius(RADIUS).inner_margin(space::S)
+}
+
+pub fn icon(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).size(size::TITLE)
+}
+
+pub fn strong(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(theme::bold(size::BODY))
+}
+
+/// Small, quiet text.
+pub fn caption(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(size::SMALL).weak()
+}
+
+/// A button that shows only an icon; `name` is its tooltip and its name for screen readers.
+pub fn icon_button(ui: &mut Ui, symbol: Icon, name: &str) -> Response {
+    sized_icon_button(ui, symbol, name, false, Vec2::splat(CONTROL_HEIGHT))
+}
+
+/// An [`icon_button`] of a given size, which can show that it is switched on.
+pub fn sized_icon_button(ui: &mut Ui, symbol: Icon, name: &str, on: bool, size: Vec2) -> Response {
+    let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
+    let response = ui.add_sized(size, Button::selectable(on, icon(symbol)));
+    ui.spacing_mut().button_padding = padding;
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    response.on_hover_text(name)
+}
+
+/// The one button of a panel that carries the accent colour.
+pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(strong(text).color(Color32::WHITE)).fill(Palette::of(ui).accent))
+}
+
+/// A one-line text field in the window's style. Give it an `accessible_name` once added.
+pub fn field(text: &mut String) -> TextEdit<'_> {
+    TextEdit::singleline(text).margin(Margin::symmetric(space::S as i8, space::XS as i8))
+}
+
+/// A row of joined buttons of which one is chosen. Returns whether the choice changed.
+pub fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) -> bool {
+    let before = *value;
+    let frame = Frame::new().fill(Palette::of(ui).raised).corner_radius(RADIUS - 1);
+    frame.show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
+        ui.horizontal(|ui| {
+            for &(choice, name) in choices {
+                ui.selectable_value(value, choice, name);
+            }
+        });
+    });
+    *value != before
+}
