@@ -1,0 +1,333 @@
+//! A valid position, and playing a move in it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::castling::back_rank;
+use crate::{Bitboard, Color, Move, Piece, Role, Setup, Square, attacks, zobrist};
+
+/// A position that play can go on from: one king a side, and the side that has just moved is not
+/// in check. It knows nothing of earlier positions.
+///
+/// ```
+/// use tabiya_core::Position;
+///
+/// let start = Position::initial();
+/// let next = start.play(start.parse_uci("e2e4")?)?;
+/// assert_eq!(next.fen(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    by_role: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+    roles: [Option<Role>; 64],
+    castling: Bitboard,
+    checkers: Bitboard,
+    pinned: Bitboard,
+    hash: u64,
+    halfmove_clock: u32,
+    fullmove_number: u32,
+    en_passant: Option<Square>,
+    turn: Color,
+}
+
+/// The position does not allow the move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not legal here")]
+#[non_exhaustive]
+pub struct IllegalMove(pub Move);
+
+impl Position {
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// The piece on a square.
+    #[inline]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color = Color::from_white(self.by_color(Color::White).contains(square));
+        Some(Piece::new(color, self.role_at(square)?))
+    }
+
+    /// The role of the piece on a square.
+    #[inline]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.roles[square.index()]
+    }
+
+    /// The pieces of one colour and role.
+    #[inline]
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.by_color(color) & self.by_role(role)
+    }
+
+    /// The pieces of one colour.
+    #[inline]
+    pub fn by_color(&self, color: Color) -> Bitboard {
+        self.by_color[color.index()]
+    }
+
+    /// The pieces of one role, in both colours.
+    #[inline]
+    pub fn by_role(&self, role: Role) -> Bitboard {
+        self.by_role[role.index()]
+    }
+
+    /// All pieces.
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// Where a side's king stands.
+    #[inline]
+    pub fn king(&self, color: Color) -> Square {
+        Square::wrapping(self.pieces(color, Role::King).0.trailing_zeros() as usize)
+    }
+
+    /// The rooks that still have the right to castle.
+    #[inline]
+    pub fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    /// The square behind a pawn that can legally be captured en passant.
+    #[inline]
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// The half-moves since the last capture or pawn move.
+    #[inline]
+    pub fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move, which starts at 1 and grows after Black's.
+    #[inline]
+    pub fn fullmove_number(&self) -> u32 {
+        self.fullmove_number
+    }
+
+    /// A Zobrist hash of all that the repetition rules compare: pieces, turn, castling rights and
+    /// a legal capture en passant.
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The pieces that give check.
+    #[inline]
+    pub fn checkers(&self) -> Bitboard {
+        self.checkers
+    }
+
+    /// Whether the side to move is in check.
+    #[inline]
+    pub fn is_check(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    /// The pieces of the side to move that are pinned to their king.
+    #[inline]
+    pub fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
+    /// The pieces of both colours that attack a square, if only `occupied` blocks the way.
+    #[inline]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        attacks::pawn(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
+            | attacks::pawn(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders()
+            | attacks::rook(square, occupied) & self.straight_sliders()
+    }
+
+    /// What a legal move captures.
+    #[inline]
+    pub fn captured(&self, mv: Move) -> Option<Role> {
+        if mv.is_en_passant() {
+            Some(Role::Pawn)
+        } else if mv.is_castle() || mv.is_null() {
+            None
+        } else {
+            self.role_at(mv.to())
+        }
+    }
+
+    /// The position after a move.
+    #[inline]
+    pub fn play(&self, mv: Move) -> Result<Position, IllegalMove> {
+        if self.is_legal(mv) { Ok(self.play_unchecked(mv)) } else { Err(IllegalMove(mv)) }
+    }
+
+    /// The position after a move that is known to be legal, or after [`Move::NULL`] out of check.
+    /// Any other move gives a meaningless position.
+    #[inline(always)]
+    pub fn play_unchecked(&self, mv: Move) -> Position {
+        match self.role_at(mv.from()) {
+            Some(role) if !mv.is_null() => self.play_as(self.turn, role, mv),
+            _ => self.pass().unwrap_or(*self),
+        }
+    }
+
+    /// The position with the other side to move; `None` in check.
+    #[inline]
+    pub fn pass(&self) -> Option<Position> {
+        (!self.is_check()).then(|| {
+            let mut next = self.handed_over(self.turn);
+            next.find_checks_and_pins(!self.turn);
+            next
+        })
+    }
+
+    /// Plays a legal move. Callers who know the side or the role when compiling save its branches.
+    #[inline(always)]
+    pub(crate) fn play_as(&self, us: Color, role: Role, mv: Move) -> Position {
+        let (from, to) = (mv.from(), mv.to());
+        let mut next = self.handed_over(us);
+        next.remove(us, role, from);
+        if let (Role::King, Some(rook_to)) = (role, mv.rook_destination()) {
+            next.remove(us, Role::Rook, to);
+            next.put(us, Role::Rook, rook_to);
+            next.put(us, Role::King, mv.king_destination());
+        } else {
+            if let Some(victim) = self.role_at(to) {
+                next.remove(!us, victim, to);
+                next.halfmove_clock = 0;
+            }
+            next.put(us, mv.promotion().unwrap_or(role), to);
+        }
+        let home = if role == Role::King { back_rank(us).into() } else { Bitboard::from(from) };
+        let lost_rights = self.castling & (home | to);
+        next.castling ^= lost_rights;
+        next.hash ^= zobrist::castling(lost_rights);
+        if role == Role::Pawn {
+            let behind = to.shifted(-attacks::forward(us));
+            next.halfmove_clock = 0;
+            if mv.is_en_passant() {
+                next.remove(!us, Role::Pawn, behind);
+            } else if from.index() ^ to.index() == 16 {
+                next.offer_en_passant(!us, behind);
+            }
+        }
+        next.find_checks_and_pins(!us);
+        next
+    }
+
+    /// A copy in which the turn of `us` is over, with no piece moved yet.
+    #[inline(always)]
+    fn handed_over(&self, us: Color) -> Position {
+        Position {
+            turn: !us,
+            en_passant: None,
+            hash: self.hash ^ zobrist::BLACK_TO_MOVE ^ zobrist::en_passant(self.en_passant),
+            halfmove_clock: self.halfmove_clock.saturating_add(1),
+            fullmove_number: self.fullmove_number.saturating_add(us.index() as u32),
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, color: Color, role: Role, square: Square) {
+        self.toggle(color, role, square);
+        self.roles[square.index()] = Some(role);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, color: Color, role: Role, square: Square) {
+        self.toggle(color, role, square);
+        self.roles[square.index()] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, color: Color, role: Role, square: Square) {
+        self.by_role[role.index()] ^= square;
+        self.by_color[color.index()] ^= square;
+        self.hash ^= zobrist::piece(color, role, square);
+    }
+
+    /// Records the square only if the capture is legal, so that equal positions have equal hashes.
+    #[inline(always)]
+    fn offer_en_passant(&mut self, capturer: Color, square: Square) {
+        if !self.en_passant_capturers(capturer, square).is_empty() {
+            self.en_passant = Some(square);
+            self.hash ^= zobrist::en_passant(self.en_passant);
+        }
+    }
+
+    #[inline(always)]
+    fn find_checks_and_pins(&mut self, us: Color) {
+        let (king, theirs) = (self.king(us), self.by_color(!us));
+        let leapers = attacks::pawn(us, king) & self.by_role(Role::Pawn)
+            | attacks::knight(king) & self.by_role(Role::Knight);
+        let aligned = attacks::bishop_rays(king) & self.diagonal_sliders()
+            | attacks::rook_rays(king) & self.straight_sliders();
+        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        for slider in aligned & theirs {
+            let blockers = attacks::between(king, slider) & self.occupied();
+            if blockers.is_empty() {
+                checkers |= slider;
+            } else if !blockers.has_several() {
+                pinned |= blockers;
+            }
+        }
+        self.checkers = checkers;
+        self.pinned = pinned & !theirs;
+    }
+
+    #[inline]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
+    }
+
+    #[inline]
+    pub(crate) fn straight_sliders(&self) -> Bitboard {
+        self.by_role(Role::Rook) | self.by_role(Role::Queen)
+    }
+
+    /// Takes a set-up as it is. Only [`Setup::position`] may let the result out.
+    pub(crate) fn unvalidated(setup: &Setup) -> Position {
+        let turn_key = if setup.turn == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 };
+        let mut position = Position {
+            by_role: [Bitboard::EMPTY; 6],
+            by_color: [Bitboard::EMPTY; 2],
+            roles: [None; 64],
+            castling: setup.castling,
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            hash: turn_key ^ zobrist::castling(setup.castling),
+            halfmove_clock: setup.halfmove_clock,
+            fullmove_number: setup.fullmove_number.max(1),
+            en_passant: None,
+            turn: setup.turn,
+        };
+        for (square, piece) in Square::ALL.into_iter().zip(setup.board) {
+            if let Some(piece) = piece {
+                position.put(piece.color, piece.role, square);
+            }
+        }
+        if let Some(square) = setup.en_passant {
+            position.offer_en_passant(setup.turn, square);
+        }
+        position.find_checks_and_pins(setup.turn);
+        position
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Position").field(&self.fen()).finish()
+    }
+}
