@@ -1,0 +1,81 @@
+//! What is said about a move.
+
+use std::time::Duration;
+
+use super::{Nag, Shape};
+use crate::Score;
+
+/// The annotations of one move, or of the start of the game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    /// Text that leads up to the move.
+    pub before: String,
+    /// Text that follows the move.
+    pub comment: String,
+    /// Glyphs.
+    pub nags: Vec<Nag>,
+    /// Arrows and circles on the position after the move.
+    pub shapes: Vec<Shape>,
+    /// The mover's clock after the move.
+    pub clock: Option<Duration>,
+    /// The time spent on the move.
+    pub elapsed: Option<Duration>,
+    /// The evaluation after the move, from White's side.
+    pub eval: Option<Score>,
+    /// How `eval` was spelled in the file, where that says more, such as the depth.
+    pub(crate) eval_spelling: Option<Box<str>>,
+    /// Other programs' `[%name value]` commands, without the brackets.
+    pub(crate) commands: Vec<String>,
+    /// The same, from the comment before the move.
+    pub(crate) commands_before: Vec<String>,
+}
+
+impl Notes {
+    pub(super) const EMPTY: &'static Self = &Self {
+        before: String::new(),
+        comment: String::new(),
+        nags: Vec::new(),
+        shapes: Vec::new(),
+        clock: None,
+        elapsed: None,
+        eval: None,
+        eval_spelling: None,
+        commands: Vec::new(),
+        commands_before: Vec::new(),
+    };
+
+    /// Whether nothing at all is noted.
+    pub fn is_empty(&self) -> bool {
+        self == Self::EMPTY
+    }
+
+    /// Draws a shape. Drawing it again removes it, and another colour replaces it.
+    pub fn toggle_shape(&mut self, shape: Shape) {
+        let was_drawn = self.shapes.contains(&shape);
+        self.shapes.retain(|old| (old.from, old.to) != (shape.from, shape.to));
+        if !was_drawn {
+            self.shapes.push(shape);
+            self.sort_shapes();
+        }
+    }
+
+    /// Adds or removes a glyph. A judgement of the move or the position replaces the old one.
+    pub fn toggle_nag(&mut self, nag: Nag) {
+        let was_set = self.nags.contains(&nag);
+        self.nags.retain(|&old| old != nag && (was_set || !old.contradicts(nag)));
+        if !was_set {
+            self.nags.insert(self.nags.partition_point(|&old| old < nag), nag);
+        }
+    }
+
+    /// The `[%name value]` commands that no field stands for, as name and value.
+    pub fn commands(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.commands.iter().map(|command| command.split_once(' ').unwrap_or((command, "")))
+    }
+
+    /// Puts circles before arrows, which is the order that PGN keeps.
+    pub(crate) fn sort_shapes(&mut self) {
+        self.shapes.sort_by_key(|shape| !shape.is_circle());
+    }
+}

@@ -1,0 +1,34 @@
+//! Arrows and circles drawn on the board.
+
+use crate::Square;
+
+/// The colour of a [`Shape`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Brush {
+    /// `G` in PGN.
+    Green,
+    /// `R` in PGN.
+    Red,
+    /// `B` in PGN.
+    Blue,
+    /// `Y` in PGN.
+    Yellow,
+}
+
+/// An arrow, or a circle if both ends are the same square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    /// The arrow's tail.
+    pub from: Square,
+    /// The arrow's head.
+    pub to: Square,
+    /// The colour.
+    pub brush: Brush,
+}
+
+impl Shape {
+    /// Whether this marks one square.
+    pub fn is_circle(&self) -> bool {
+        self.from == self.to
+    }
+}

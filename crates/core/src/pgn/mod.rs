@@ -1,0 +1,6 @@
+//! Reading and writing PGN.
+
+#[allow(dead_code)]
+mod problem;
+
+pub use problem::{Problem, Severity};

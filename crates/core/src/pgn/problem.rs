@@ -1,0 +1,74 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+/// How much a [`Problem`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// Everything was read, but something had to be put right or passed over.
+    Warning,
+    /// A game, or a part of it, could not be read.
+    Error,
+}
+
+/// Something wrong with the text. Displays as `line:column: message`, with `warning: ` before the
+/// message if it is one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The line, from 1.
+    pub line: u64,
+    /// The column in characters, from 1.
+    pub column: u64,
+    /// Whether anything was left unread.
+    pub severity: Severity,
+    /// What is wrong, in plain words.
+    pub message: String,
+}
+
+impl Problem {
+    /// Whether something could not be read.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = if self.is_error() { "" } else { "warning: " };
+        write!(f, "{}:{}: {label}{}", self.line, self.column, self.message)
+    }
+}
+
+/// A place in the text, as an editor counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// The place after `text`, which starts here and does not end between a CR and its LF.
+    pub fn after(self, text: &[u8]) -> Self {
+        let Some(last_break) = memchr::memrchr2(b'\n', b'\r', text) else {
+            return Self { column: self.column + width(text), ..self };
+        };
+        let lone_returns = memchr::memchr_iter(b'\r', text)
+            .filter(|&index| text.get(index + 1) != Some(&b'\n'))
+            .count();
+        let breaks = memchr::memchr_iter(b'\n', text).count() + lone_returns;
+        Self { line: self.line + breaks as u64, column: 1 + width(&text[last_break + 1..]) }
+    }
+
+    pub fn problem(self, severity: Severity, message: impl Into<String>) -> Problem {
+        Problem { line: self.line, column: self.column, severity, message: message.into() }
+    }
+}
+
+/// The number of characters that show. A byte that is not UTF-8 is one in Windows-1252.
+fn width(text: &[u8]) -> u64 {
+    let shown = |text: &str| text.chars().filter(|&c| c != '\u{FEFF}').count();
+    text.utf8_chunks().map(|chunk| (shown(chunk.valid()) + chunk.invalid().len()) as u64).sum()
+}
