@@ -1,4 +1,6 @@
 //! The Tabiya desktop app.
 
 #[allow(dead_code)]
+mod look;
+#[allow(dead_code)]
 mod ui;

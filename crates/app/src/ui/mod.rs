@@ -1,4 +1,6 @@
 //! Draws the model and emits actions.
 
+#[allow(unused_imports)]
+pub mod board;
 pub mod theme;
 pub mod widgets;

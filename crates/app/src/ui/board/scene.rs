@@ -1,0 +1,305 @@
+//! Lays a board out as marks, from the squares up.
+
+use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use tabiya_core::{Brush, Shape, Square};
+
+use super::grid;
+use super::mark::{Arrow, Mark};
+use super::view::{Badge, BoardView, Control, Suggestion, SuggestionKind};
+use crate::look::BoardTheme;
+
+const SHAFT: f32 = 10.0 / 64.0;
+const CIRCLE_STROKE: f32 = 4.0 / 64.0;
+const SHAPE_OPACITY: f32 = 0.6;
+const USER_ARROW: Arrow = Arrow {
+    tail: SHAFT,
+    neck: SHAFT,
+    head_width: 4.0 * SHAFT,
+    head_length: 3.0 * SHAFT,
+    barb: 0.0,
+};
+/// The engine's arrows taper and have barbs, so that they are never taken for the user's.
+const BEST_ARROW: Arrow =
+    Arrow { tail: 0.05, neck: 0.18, head_width: 0.5, head_length: 0.36, barb: 0.08 };
+const OTHER_ARROW: Arrow =
+    Arrow { tail: 0.04, neck: 0.11, head_width: 0.34, head_length: 0.27, barb: 0.06 };
+const THREAT_ARROW: Arrow = Arrow { head_width: 0.56, barb: 0.22, ..BEST_ARROW };
+
+const INK: Color32 = Color32::from_rgb(0x1D, 0x1B, 0x19);
+const DANGER: Color32 = Color32::from_rgb(0xD6, 0x28, 0x20);
+const GUIDE: Color32 = Color32::from_rgb(0x1C, 0x6D, 0xD0);
+
+fn translucent([red, green, blue]: [u8; 3], opacity: f32) -> Color32 {
+    Color32::from_rgb(red, green, blue).gamma_multiply(opacity)
+}
+
+/// Collects marks; later ones lie on top.
+pub struct Scene<'a> {
+    view: &'a BoardView<'a>,
+    pub marks: Vec<Mark>,
+}
+
+impl<'a> Scene<'a> {
+    /// The squares, and all that the view puts under the pieces.
+    pub fn ground(view: &'a BoardView<'a>) -> Self {
+        let mut scene = Self { view, marks: Vec::with_capacity(128) };
+        scene.squares();
+        if let Some(control) = view.control {
+            scene.control_tints(control);
+        }
+        scene.highlights();
+        if view.coordinates {
+            scene.coordinates();
+        }
+        scene
+    }
+
+    /// The whole view at rest.
+    pub fn still(view: &'a BoardView<'a>) -> Self {
+        let mut scene = Self::ground(view);
+        for (square, piece) in Square::ALL.into_iter().zip(view.pieces) {
+            if let Some(piece) = piece.filter(|_| !view.blindfold) {
+                scene.marks.push(Mark::piece(piece, scene.centre(square)));
+            }
+        }
+        scene.overlays(None);
+        scene
+    }
+
+    /// The selected square, and where its piece may go.
+    pub fn selection(&mut self, from: Square, hovered: Option<Square>) {
+        let view = self.view;
+        let color = if view.premoving { self.premove_color() } else { self.selection_color() };
+        self.fill(from, color);
+        let targets = view.targets[from.index()];
+        for to in targets.all() {
+            let capture = targets.captures.contains(to) && !view.premoving;
+            if hovered == Some(to) {
+                self.fill(
+                    to,
+                    if capture { DANGER.gamma_multiply(0.3) } else { color.gamma_multiply(0.6) },
+                );
+            }
+            if capture {
+                self.corners(to, DANGER.gamma_multiply(0.85));
+            } else if view.pieces[to.index()].is_some() && !view.blindfold {
+                self.corners(to, color);
+            } else if hovered != Some(to) {
+                self.marks.push(Mark::Disc { centre: self.centre(to), radius: 0.145, color });
+            }
+        }
+    }
+
+    /// The square under a dragged piece.
+    pub fn drop_outline(&mut self, square: Square) {
+        let color = if self.high_contrast() { INK } else { Color32::from_white_alpha(200) };
+        self.frame(square, 0.055, color);
+    }
+
+    /// All that lies over the pieces. `sketch` is a shape still being drawn.
+    pub fn overlays(&mut self, sketch: Option<Shape>) {
+        let view = self.view;
+        if let Some(control) = view.control {
+            self.control_counts(control);
+        }
+        for &suggestion in view.suggestions.iter().rev() {
+            self.suggestion(suggestion);
+        }
+        let replaced =
+            |shape: &&Shape| sketch.is_some_and(|s| (s.from, s.to) == (shape.from, shape.to));
+        for &shape in view.shapes.iter().filter(|shape| !replaced(shape)).chain(&sketch) {
+            self.shape(shape);
+        }
+        if let Some(badge) = view.badge {
+            self.badge(badge);
+        }
+    }
+
+    /// The keyboard's square: two tones, so that it shows on anything.
+    pub fn cursor(&mut self, square: Square) {
+        self.frame(square, 0.085, Color32::WHITE);
+        self.frame(square, 0.055, INK);
+    }
+
+    fn centre(&self, square: Square) -> Pos2 {
+        grid::centre(square, self.view.bottom)
+    }
+
+    fn area(&self, square: Square) -> Rect {
+        grid::area(square, self.view.bottom)
+    }
+
+    fn fill(&mut self, square: Square, color: Color32) {
+        self.marks.push(Mark::Fill { area: self.area(square), color });
+    }
+
+    fn frame(&mut self, square: Square, width: f32, color: Color32) {
+        self.marks.push(Mark::Frame { area: self.area(square), width, color });
+    }
+
+    fn label(&mut self, at: Pos2, anchor: Align2, text: impl ToString, size: f32, color: Color32) {
+        self.marks.push(Mark::Text { at, anchor, text: text.to_string(), size, color });
+    }
+
+    /// A mark that a piece on the square does not hide.
+    fn corners(&mut self, square: Square, color: Color32) {
+        let mut inward = Vec2::X;
+        for _ in 0..4 {
+            let next = vec2(-inward.y, inward.x);
+            let corner = self.centre(square) - (inward + next) / 2.0;
+            let corners = [corner, corner + inward * 0.26, corner + next * 0.26];
+            self.marks.push(Mark::triangle(corners, color));
+            inward = next;
+        }
+    }
+
+    fn high_contrast(&self) -> bool {
+        self.view.theme == BoardTheme::HighContrast
+    }
+
+    fn shade(&self, light: bool) -> Color32 {
+        translucent(if light { self.view.theme.light() } else { self.view.theme.dark() }, 1.0)
+    }
+
+    fn selection_color(&self) -> Color32 {
+        match self.view.theme {
+            BoardTheme::HighContrast => translucent([0, 0, 0], 0.55),
+            _ => translucent([0x14, 0x50, 0x28], 0.48),
+        }
+    }
+
+    fn premove_color(&self) -> Color32 {
+        translucent([0x3A, 0x2A, 0x8C], 0.48)
+    }
+
+    fn squares(&mut self) {
+        let board = Rect::from_min_size(Pos2::ZERO, Vec2::splat(8.0));
+        self.marks.push(Mark::Fill { area: board, color: self.shade(true) });
+        for square in Square::ALL.into_iter().filter(|square| !square.is_light()) {
+            self.fill(square, self.shade(false));
+        }
+    }
+
+    fn highlights(&mut self) {
+        let view = self.view;
+        let last_move = match view.theme {
+            BoardTheme::Green | BoardTheme::Grey => translucent([0xF5, 0xE6, 0x3C], 0.46),
+            BoardTheme::Brown | BoardTheme::Blue => translucent([0xB4, 0xD2, 0x1E], 0.46),
+            BoardTheme::HighContrast => translucent([0xFF, 0xC2, 0x0A], 0.85),
+        };
+        for square in view.last_move.into_iter().flat_map(<[Square; 2]>::from) {
+            self.fill(square, last_move);
+            if self.high_contrast() {
+                self.frame(square, 0.025, INK);
+            }
+        }
+        for square in view.premove.into_iter().flat_map(<[Square; 2]>::from) {
+            self.fill(square, self.premove_color());
+        }
+        if let Some(square) = view.hint {
+            self.fill(square, translucent([0x6F, 0xB8, 0xFF], 0.6));
+            self.frame(square, 0.055, if self.high_contrast() { INK } else { GUIDE });
+        }
+        if let Some(king) = view.check {
+            let color = Color32::from_rgb(0xF0, 0x14, 0x0A);
+            self.marks.push(Mark::Glow {
+                centre: self.centre(king),
+                core: 0.26,
+                radius: 0.6,
+                color,
+            });
+        }
+    }
+
+    /// Ranks down the left edge and files along the bottom, in the other squares' colour.
+    fn coordinates(&mut self) {
+        const SIZE: f32 = 0.19;
+        let color = |scene: &Self, square: Square| match square.is_light() {
+            _ if scene.high_contrast() => INK,
+            true => scene.shade(false).lerp_to_gamma(Color32::BLACK, 0.2),
+            false => scene.shade(true).lerp_to_gamma(Color32::WHITE, 0.4),
+        };
+        for step in 0..8 {
+            let square = grid::square_in_cell(step * 8, self.view.bottom);
+            let at = self.area(square).left_top() + vec2(0.04, 0.01);
+            self.label(at, Align2::LEFT_TOP, square.rank(), SIZE, color(self, square));
+
+            let square = grid::square_in_cell(56 + step, self.view.bottom);
+            let at = self.area(square).right_bottom() - vec2(0.035, 0.0);
+            self.label(at, Align2::RIGHT_BOTTOM, square.file(), SIZE, color(self, square));
+        }
+    }
+
+    fn control_tints(&mut self, control: &Control) {
+        for (square, balance) in Square::ALL.into_iter().zip(control.balance) {
+            if balance != 0 {
+                let hue = if balance > 0 { [0x3C, 0x9B, 0xF5] } else { [0xF0, 0x78, 0x28] };
+                let strength = f32::from(balance.unsigned_abs().min(3));
+                self.fill(square, translucent(hue, 0.24 + 0.13 * strength));
+            }
+        }
+    }
+
+    /// The tints again as figures, on a white or a black chip, and a warning on hanging pieces.
+    fn control_counts(&mut self, control: &Control) {
+        for (square, balance) in Square::ALL.into_iter().zip(control.balance) {
+            if balance != 0 {
+                let (chip, ink) =
+                    if balance > 0 { (Color32::WHITE, INK) } else { (INK, Color32::WHITE) };
+                let centre = self.area(square).left_bottom() + vec2(0.13, -0.13);
+                self.marks.push(Mark::Disc {
+                    centre,
+                    radius: 0.105,
+                    color: chip.gamma_multiply(0.85),
+                });
+                self.label(centre, Align2::CENTER_CENTER, balance.unsigned_abs(), 0.16, ink);
+            }
+        }
+        for square in control.hanging {
+            let top = self.area(square).right_top() + vec2(-0.19, 0.02);
+            let corners = [top, top + vec2(0.17, 0.3), top + vec2(-0.17, 0.3)];
+            self.marks.push(Mark::triangle(corners, DANGER));
+            self.label(top + vec2(0.0, 0.19), Align2::CENTER_CENTER, '!', 0.21, Color32::WHITE);
+        }
+    }
+
+    fn suggestion(&mut self, Suggestion { from, to, kind }: Suggestion) {
+        let (arrow, color) = match kind {
+            SuggestionKind::Best => (BEST_ARROW, GUIDE.gamma_multiply(0.75)),
+            SuggestionKind::Alternative => (OTHER_ARROW, translucent([0x3C, 0x50, 0x6E], 0.55)),
+            SuggestionKind::Threat => (THREAT_ARROW, DANGER.gamma_multiply(0.75)),
+        };
+        if from != to {
+            self.marks.push(arrow.mark(self.centre(from), self.centre(to), color));
+        }
+    }
+
+    fn shape(&mut self, Shape { from, to, brush }: Shape) {
+        let hue = match brush {
+            Brush::Green => [0x15, 0x78, 0x1B],
+            Brush::Red => [0x88, 0x20, 0x20],
+            Brush::Blue => [0x00, 0x30, 0x88],
+            Brush::Yellow => [0xE6, 0x8F, 0x00],
+        };
+        let color = translucent(hue, SHAPE_OPACITY);
+        let (tail, centre) = (self.centre(from), self.centre(to));
+        if from == to {
+            self.marks.push(Mark::Ring { centre, radius: 0.5, width: CIRCLE_STROKE, color });
+        } else {
+            // Arrows that meet on a square stop short, so that their heads stay apart.
+            let meets = |other: &Shape| other.to == to && other.from != from && other.from != to;
+            let gap = if self.view.shapes.iter().any(meets) { SHAFT } else { 0.0 };
+            let tip = centre - (centre - tail).normalized() * gap;
+            self.marks.push(USER_ARROW.mark(tail, tip, color));
+        }
+    }
+
+    fn badge(&mut self, Badge { square, text, color }: Badge) {
+        const RADIUS: f32 = 0.2;
+        let inside = Rect::from_min_size(Pos2::ZERO, Vec2::splat(8.0)).shrink(RADIUS + 0.03);
+        let centre = inside.clamp(self.area(square).right_top() + vec2(-0.1, 0.1));
+        self.marks.push(Mark::Disc { centre, radius: RADIUS + 0.02, color: Color32::WHITE });
+        self.marks.push(Mark::Disc { centre, radius: RADIUS, color });
+        self.label(centre, Align2::CENTER_CENTER, text, 0.26, Color32::WHITE);
+    }
+}

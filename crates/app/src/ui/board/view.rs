@@ -1,0 +1,135 @@
+//! What the board is told to show, and what it reports back.
+
+use egui::Color32;
+use tabiya_core::{Bitboard, Color, Piece, Role, Shape, Square};
+
+use crate::look::BoardTheme;
+
+/// One frame's worth of board. Fill it in over [`BoardView::new`].
+#[derive(Clone, Copy)]
+pub struct BoardView<'a> {
+    pub pieces: [Option<Piece>; 64],
+    pub bottom: Color,
+    pub theme: BoardTheme,
+    pub coordinates: bool,
+    pub animate: bool,
+    pub blindfold: bool,
+    /// Where the piece on each square may go. A side with no target at all cannot be picked up.
+    pub targets: &'a [Targets; 64],
+    /// The targets are premoves, and take another colour.
+    pub premoving: bool,
+    /// Promote to a queen without asking, unless Ctrl or Cmd is held.
+    pub auto_queen: bool,
+    pub last_move: Option<(Square, Square)>,
+    pub check: Option<Square>,
+    pub premove: Option<(Square, Square)>,
+    pub hint: Option<Square>,
+    /// The user's arrows and circles.
+    pub shapes: &'a [Shape],
+    /// The engine's arrows.
+    pub suggestions: &'a [Suggestion],
+    pub badge: Option<Badge>,
+    pub control: Option<&'a Control>,
+}
+
+impl BoardView<'_> {
+    /// Just these pieces, none of them movable, with White at the bottom.
+    pub fn new(pieces: [Option<Piece>; 64]) -> Self {
+        Self {
+            pieces,
+            bottom: Color::White,
+            theme: BoardTheme::default(),
+            coordinates: true,
+            animate: true,
+            blindfold: false,
+            targets: &[Targets::NONE; 64],
+            premoving: false,
+            auto_queen: false,
+            last_move: None,
+            check: None,
+            premove: None,
+            hint: None,
+            shapes: &[],
+            suggestions: &[],
+            badge: None,
+            control: None,
+        }
+    }
+
+    /// The piece on `square`, if its side may move. A blocked piece can still be picked up.
+    pub(super) fn movable(&self, square: Square) -> Option<Piece> {
+        self.pieces[square.index()].filter(|piece| {
+            self.pieces.iter().zip(self.targets).any(|(other, targets)| {
+                other.is_some_and(|other| other.color == piece.color) && !targets.all().is_empty()
+            })
+        })
+    }
+
+    pub(super) fn allows(&self, from: Square, to: Square) -> bool {
+        self.targets[from.index()].all().contains(to)
+    }
+}
+
+/// Where one piece may go. Castling is both the king's destination and its rook, in `quiet`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Targets {
+    pub quiet: Bitboard,
+    pub captures: Bitboard,
+    /// The targets that open the promotion dialog.
+    pub promotions: Bitboard,
+}
+
+impl Targets {
+    const NONE: Self =
+        Self { quiet: Bitboard::EMPTY, captures: Bitboard::EMPTY, promotions: Bitboard::EMPTY };
+
+    pub(super) fn all(self) -> Bitboard {
+        self.quiet | self.captures | self.promotions
+    }
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    pub from: Square,
+    pub to: Square,
+    pub kind: SuggestionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SuggestionKind {
+    Best,
+    Alternative,
+    Threat,
+}
+
+/// A glyph such as "??", in a disc on the corner of a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Badge {
+    pub square: Square,
+    pub text: &'static str,
+    pub color: Color32,
+}
+
+/// Who holds which square.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Control {
+    /// White's attackers less Black's.
+    pub balance: [i8; 64],
+    pub hanging: Bitboard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardEvent {
+    /// `to` is one of the targets of `from`.
+    Move { from: Square, to: Square, promotion: Option<Role> },
+    /// The user drew this, which may mean to remove or recolour it.
+    Shape(Shape),
+    /// The user wants the premove dropped.
+    Cancel,
+}
