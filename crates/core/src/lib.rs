@@ -3,6 +3,7 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
+mod clock;
 mod fen;
 mod game;
 mod legality;
@@ -22,6 +23,7 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use castling::CastlingSide;
+pub use clock::{Bonus, Clock, InvalidTimeControl, TimeControl};
 pub use fen::{FenError, FenNotice, read_fen};
 pub use game::{Brush, Fault, Game, GameResult, InvalidTag, Nag, Node, NodeId, Notes, Shape, Tags};
 pub use movegen::MoveKind;
