@@ -74,6 +74,14 @@ impl Notes {
         self.commands.iter().map(|command| command.split_once(' ').unwrap_or((command, "")))
     }
 
+    /// Sets or removes a `[%name value]` command of the caller's own. Brackets and braces, which
+    /// PGN cannot hold there, are left out.
+    pub fn set_command(&mut self, name: &str, value: Option<&str>) {
+        self.commands.retain(|command| command.split(' ').next() != Some(name));
+        let command = value.map(|value| format!("{name} {value}"));
+        self.commands.extend(command.map(|text| text.replace(['[', ']', '{', '}'], "")));
+    }
+
     /// Puts circles before arrows, which is the order that PGN keeps.
     pub(crate) fn sort_shapes(&mut self) {
         self.shapes.sort_by_key(|shape| !shape.is_circle());

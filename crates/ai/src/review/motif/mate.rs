@@ -1,0 +1,44 @@
+//! Forced mate, and the patterns that have names.
+
+use tabiya_core::{Color, Position, Rank, Role, attacks};
+
+use super::{Motif, Sequence, Tactic};
+
+/// The tactic of a line that the engine scores as mate in `moves`.
+pub(in crate::review) fn find(line: &Sequence, moves: i32) -> Option<Tactic> {
+    let (first, last) = (line.steps.first()?, line.steps.last()?);
+    let (motif, name) = match &last.after {
+        end if line.ends_in_mate() && is_smothered(end) => {
+            (Motif::SmotheredMate, "a smothered mate")
+        }
+        end if line.ends_in_mate() && is_back_rank(end) => {
+            (Motif::BackRankMate, "a back-rank mate")
+        }
+        _ => (Motif::Mate, "mate"),
+    };
+    let king = line.start.king(!line.attacker());
+    let mate = if first.after.is_checkmate() {
+        format!("{name} in one, {}", first.san())
+    } else {
+        format!("{name} in {moves}, starting with {}", first.san())
+    };
+    let [allowed, missed] = ["allows", "misses"].map(|verb| format!("This {verb} {mate}."));
+    let payoff = line.steps.len() - 1;
+    Some(Tactic { motif, ply: 0, payoff, allowed, missed, arrows: vec![(king, king)] })
+}
+
+fn is_smothered(end: &Position) -> bool {
+    let around = attacks::king(end.king(end.turn()));
+    (around & !end.by_color(end.turn())).is_empty()
+        && !(end.checkers() & end.by_role(Role::Knight)).is_empty()
+}
+
+/// Mate along the first rank, with the king's own pieces barring the way off it.
+fn is_back_rank(end: &Position) -> bool {
+    let king = end.king(end.turn());
+    let home = if end.turn() == Color::White { Rank::First } else { Rank::Eighth };
+    let mut exits = attacks::king(king).into_iter().filter(|square| square.rank() != home);
+    king.rank() == home
+        && end.checkers().into_iter().any(|checker| checker.rank() == home)
+        && exits.all(|square| end.by_color(end.turn()).contains(square))
+}

@@ -1,0 +1,32 @@
+//! An attacked piece has no safe square, and is lost.
+
+use tabiya_core::{Move, Position, Role, Square};
+
+use super::{Motif, Sequence, Tactic, role_at, the};
+use crate::control::{exchange, hangs, worth};
+
+pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
+    let position = &line.steps[ply].after;
+    if position.is_check() {
+        return None;
+    }
+    let pieces = position.by_color(position.turn()) & !position.by_role(Role::Pawn);
+    pieces.into_iter().filter(|&square| is_trapped(position, square)).find_map(|square| {
+        let payoff = line.falls(square, ply)?;
+        let effect = format!("trapping {}", the(position, square));
+        let tactic = Tactic::new(line, Motif::TrappedPiece, ply, payoff, &effect);
+        Some(tactic.showing([(square, square)]))
+    })
+}
+
+fn is_trapped(position: &Position, square: Square) -> bool {
+    let role = role_at(position, square);
+    let escapes = |mv: &Move| {
+        let after = position.play_unchecked(*mv);
+        let loss = exchange(&after, mv.to(), role, after.turn(), after.occupied());
+        loss <= position.captured(*mv).map_or(0, worth)
+    };
+    hangs(position, square)
+        && !position.pinned().contains(square)
+        && !position.legal_moves().iter().filter(|mv| mv.from() == square).any(escapes)
+}

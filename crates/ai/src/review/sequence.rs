@@ -1,0 +1,132 @@
+//! An engine's line, played out, so that one can ask what happens in it.
+
+use tabiya_core::{Color, Move, Position, Role, Square};
+
+use crate::control::{exchange, worth};
+
+/// One move with the positions around it.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub before: Position,
+    pub mv: Move,
+    pub after: Position,
+}
+
+impl Step {
+    pub fn new(before: Position, mv: Move) -> Option<Self> {
+        Some(Self { before, mv, after: before.play(mv).ok()? })
+    }
+
+    pub fn from(&self) -> Square {
+        self.mv.from()
+    }
+
+    /// Where the moved piece ends up. In castling that is the king.
+    pub fn to(&self) -> Square {
+        self.mv.king_destination()
+    }
+
+    /// The piece that moved, as it was before any promotion.
+    pub fn role(&self) -> Role {
+        role_at(&self.before, self.from())
+    }
+
+    pub fn captured(&self) -> Option<Role> {
+        self.before.captured(self.mv)
+    }
+
+    pub fn captures_on(&self, square: Square) -> bool {
+        self.to() == square && self.captured().is_some()
+    }
+
+    /// The material that the move itself adds, by capture and promotion.
+    pub fn prize(&self) -> i32 {
+        lead(&self.after, self.before.turn()) - lead(&self.before, self.before.turn())
+    }
+
+    pub fn is_forcing(&self) -> bool {
+        self.captured().is_some() || self.mv.promotion().is_some() || self.after.is_check()
+    }
+
+    pub fn san(&self) -> String {
+        self.before.san(self.mv)
+    }
+}
+
+/// A line in which the attacker moves on the even plies and the defender on the odd ones.
+pub(super) struct Sequence {
+    pub start: Position,
+    /// The defender's move that led to the start.
+    pub previous: Option<Step>,
+    pub steps: Vec<Step>,
+}
+
+impl Sequence {
+    /// Plays as much of `moves` as is legal.
+    pub fn new(previous: Option<Step>, start: Position, moves: &[Move]) -> Self {
+        let mut position = start;
+        let play = |&mv| Step::new(position, mv).inspect(|step| position = step.after);
+        Self { start, previous, steps: moves.iter().map_while(play).collect() }
+    }
+
+    pub fn attacker(&self) -> Color {
+        self.start.turn()
+    }
+
+    pub fn attacks(&self) -> impl Iterator<Item = (usize, &Step)> {
+        self.steps.iter().enumerate().step_by(2)
+    }
+
+    pub fn ends_in_mate(&self) -> bool {
+        self.steps.len() % 2 == 1 && self.steps.last().is_some_and(|end| end.after.is_checkmate())
+    }
+
+    /// The moves up to and including `ply`, in SAN.
+    pub fn san_through(&self, ply: usize) -> String {
+        self.steps[..=ply].iter().map(Step::san).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The ply at which the defender's piece that stands on `square` after `ply` is taken,
+    /// wherever it has gone, if that is by one of the attacker's next two moves.
+    pub fn falls(&self, mut square: Square, ply: usize) -> Option<usize> {
+        for (later, step) in self.steps.iter().enumerate().skip(ply + 1).take(4) {
+            if later % 2 == 0 && step.captures_on(square) {
+                return Some(later);
+            } else if later % 2 == 1 && step.from() == square {
+                square = step.to();
+            }
+        }
+        None
+    }
+
+    /// The attacker's lead in material before `ply`.
+    pub fn lead_before(&self, ply: usize) -> i32 {
+        lead(self.steps.get(ply).map_or(&self.start, |step| &step.before), self.attacker())
+    }
+
+    /// The attacker's lead in material once `ply` and the captures and checks that follow it are
+    /// over, which two quiet moves in a row are taken to show.
+    pub fn lead_after(&self, ply: usize) -> i32 {
+        let is_quiet = |step: &Step| !step.is_forcing() && !step.before.is_check();
+        let rest = self.steps.get(ply + 1..).unwrap_or_default();
+        if let Some(calm) = rest.windows(2).find(|pair| pair.iter().all(is_quiet)) {
+            return lead(&calm[0].before, self.attacker());
+        }
+        let Some(last) = self.steps.last() else { return self.lead_before(0) };
+        // The line may stop in the middle of an exchange.
+        let (end, turn) = (&last.after, last.after.turn());
+        let pending = exchange(end, last.to(), role_at(end, last.to()), turn, end.occupied());
+        lead(end, self.attacker()) + if turn == self.attacker() { pending } else { -pending }
+    }
+}
+
+/// The role on a square that is known to be occupied.
+pub(super) fn role_at(position: &Position, square: Square) -> Role {
+    position.piece_at(square).map_or(Role::Pawn, |piece| piece.role)
+}
+
+/// How much more material `color` has than the other side, in pawns.
+fn lead(position: &Position, color: Color) -> i32 {
+    let count = |color, role| position.pieces(color, role).len() as i32;
+    Role::ALL.into_iter().map(|role| worth(role) * (count(color, role) - count(!color, role))).sum()
+}
