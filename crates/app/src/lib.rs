@@ -3,4 +3,6 @@
 #[allow(dead_code)]
 mod look;
 #[allow(dead_code)]
+mod services;
+#[allow(dead_code)]
 mod ui;

@@ -1,0 +1,3 @@
+//! Carries out the effects that the model asks for.
+
+pub mod sound;
