@@ -2,5 +2,6 @@
 
 #[allow(unused_imports)]
 pub mod board;
+pub mod editor;
 pub mod theme;
 pub mod widgets;

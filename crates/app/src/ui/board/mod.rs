@@ -100,12 +100,18 @@ impl Board {
         events
     }
 
-    /// Shows the board, but leaves it to the caller what clicks and drags mean.
-    pub fn show_inert(&mut self, ui: &mut Ui, rect: Rect, view: &BoardView) -> Vec<Input> {
+    /// Shows the board, but leaves it to the caller what clicks, drags and `keys` mean.
+    pub fn show_inert(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        view: &BoardView,
+        keys: &[Key],
+    ) -> Vec<Input> {
         let grid = Grid { rect: fit(rect, ui.pixels_per_point()), bottom: view.bottom };
         self.motion.follow(view, ui.input(|input| input.time));
         self.gesture = Gesture::Idle;
-        let inputs = self.cursor.read(ui, grid, |_| false);
+        let inputs = self.cursor.read(ui, grid, |key| keys.contains(&key));
         self.paint(ui, grid, view);
         inputs
     }

@@ -69,7 +69,7 @@ pub struct Backdrop {
 
 impl Backdrop {
     /// The tint that dims it.
-    pub const TINT: Color32 = Color32::from_gray(125);
+    pub const TINT: Color32 = Color32::from_gray(145);
 
     /// The texture for `view`, made again only if the board has changed.
     pub fn texture(

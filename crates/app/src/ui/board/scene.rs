@@ -1,6 +1,6 @@
 //! Lays a board out as marks, from the squares up.
 
-use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use tabiya_core::{Brush, Shape, Square};
 
 use super::grid;
@@ -8,6 +8,7 @@ use super::mark::{Arrow, Mark};
 use super::view::{Badge, BoardView, Control, Suggestion, SuggestionKind};
 use crate::look::BoardTheme;
 
+const BOARD: Rect = Rect::from_min_max(Pos2::ZERO, pos2(8.0, 8.0));
 const SHAFT: f32 = 10.0 / 64.0;
 const CIRCLE_STROKE: f32 = 4.0 / 64.0;
 const SHAPE_OPACITY: f32 = 0.6;
@@ -169,12 +170,11 @@ impl<'a> Scene<'a> {
     }
 
     fn premove_color(&self) -> Color32 {
-        translucent([0x3A, 0x2A, 0x8C], 0.48)
+        translucent([0x6A, 0x55, 0xD8], 0.55)
     }
 
     fn squares(&mut self) {
-        let board = Rect::from_min_size(Pos2::ZERO, Vec2::splat(8.0));
-        self.marks.push(Mark::Fill { area: board, color: self.shade(true) });
+        self.marks.push(Mark::Fill { area: BOARD, color: self.shade(true) });
         for square in Square::ALL.into_iter().filter(|square| !square.is_light()) {
             self.fill(square, self.shade(false));
         }
@@ -215,7 +215,7 @@ impl<'a> Scene<'a> {
     fn coordinates(&mut self) {
         const SIZE: f32 = 0.19;
         let color = |scene: &Self, square: Square| match square.is_light() {
-            _ if scene.high_contrast() => INK,
+            _ if scene.high_contrast() || scene.view.control.is_some() => INK,
             true => scene.shade(false).lerp_to_gamma(Color32::BLACK, 0.2),
             false => scene.shade(true).lerp_to_gamma(Color32::WHITE, 0.4),
         };
@@ -231,11 +231,13 @@ impl<'a> Scene<'a> {
     }
 
     fn control_tints(&mut self, control: &Control) {
+        // Over the theme's own colours the tints would turn to mud.
+        self.marks.push(Mark::Fill { area: BOARD, color: translucent([0xE4, 0xE2, 0xDE], 0.72) });
         for (square, balance) in Square::ALL.into_iter().zip(control.balance) {
             if balance != 0 {
-                let hue = if balance > 0 { [0x3C, 0x9B, 0xF5] } else { [0xF0, 0x78, 0x28] };
+                let hue = if balance > 0 { [0x2A, 0x82, 0xDC] } else { [0xE4, 0x6E, 0x28] };
                 let strength = f32::from(balance.unsigned_abs().min(3));
-                self.fill(square, translucent(hue, 0.24 + 0.13 * strength));
+                self.fill(square, translucent(hue, 0.08 + 0.16 * strength));
             }
         }
     }
@@ -265,8 +267,9 @@ impl<'a> Scene<'a> {
 
     fn suggestion(&mut self, Suggestion { from, to, kind }: Suggestion) {
         let (arrow, color) = match kind {
+            SuggestionKind::Best if self.high_contrast() => (BEST_ARROW, INK.gamma_multiply(0.85)),
             SuggestionKind::Best => (BEST_ARROW, GUIDE.gamma_multiply(0.75)),
-            SuggestionKind::Alternative => (OTHER_ARROW, translucent([0x3C, 0x50, 0x6E], 0.55)),
+            SuggestionKind::Alternative => (OTHER_ARROW, translucent([0x28, 0x36, 0x4E], 0.55)),
             SuggestionKind::Threat => (THREAT_ARROW, DANGER.gamma_multiply(0.75)),
         };
         if from != to {
@@ -276,12 +279,14 @@ impl<'a> Scene<'a> {
 
     fn shape(&mut self, Shape { from, to, brush }: Shape) {
         let hue = match brush {
+            // This green stays apart from the red for the colour-blind, by lightness and by blueness.
+            Brush::Green if self.high_contrast() => [0x00, 0xB0, 0x8C],
             Brush::Green => [0x15, 0x78, 0x1B],
             Brush::Red => [0x88, 0x20, 0x20],
             Brush::Blue => [0x00, 0x30, 0x88],
             Brush::Yellow => [0xE6, 0x8F, 0x00],
         };
-        let color = translucent(hue, SHAPE_OPACITY);
+        let color = translucent(hue, if self.high_contrast() { 0.9 } else { SHAPE_OPACITY });
         let (tail, centre) = (self.centre(from), self.centre(to));
         if from == to {
             self.marks.push(Mark::Ring { centre, radius: 0.5, width: CIRCLE_STROKE, color });
@@ -296,7 +301,7 @@ impl<'a> Scene<'a> {
 
     fn badge(&mut self, Badge { square, text, color }: Badge) {
         const RADIUS: f32 = 0.2;
-        let inside = Rect::from_min_size(Pos2::ZERO, Vec2::splat(8.0)).shrink(RADIUS + 0.03);
+        let inside = BOARD.shrink(RADIUS + 0.03);
         let centre = inside.clamp(self.area(square).right_top() + vec2(-0.1, 0.1));
         self.marks.push(Mark::Disc { centre, radius: RADIUS + 0.02, color: Color32::WHITE });
         self.marks.push(Mark::Disc { centre, radius: RADIUS, color });
