@@ -72,3 +72,59 @@ fn width(text: &[u8]) -> u64 {
     let shown = |text: &str| text.chars().filter(|&c| c != '\u{FEFF}').count();
     text.utf8_chunks().map(|chunk| (shown(chunk.valid()) + chunk.invalid().len()) as u64).sum()
 }
+
+/// Collects the problems of one game, turning offsets in its text into lines and columns.
+pub(super) struct Report<'a> {
+    text: &'a str,
+    start: Place,
+    /// The offset that was located last. Problems mostly come in order, so counting resumes here.
+    last: (usize, Place),
+    warnings: usize,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Report<'a> {
+    /// More warnings than this about one game tell nothing new.
+    const MAX_WARNINGS: usize = 100;
+
+    pub fn new(text: &'a str, start: Place) -> Self {
+        Self { text, start, last: (0, start), warnings: 0, problems: Vec::new() }
+    }
+
+    pub fn warn(&mut self, offset: usize, message: impl fmt::Display) {
+        self.warnings += 1;
+        if self.warnings <= Self::MAX_WARNINGS {
+            let problem = self.locate(offset).problem(Severity::Warning, message.to_string());
+            self.problems.push(problem);
+        }
+    }
+
+    pub fn error(&mut self, offset: usize, message: impl fmt::Display) -> &Problem {
+        let problem = self.locate(offset).problem(Severity::Error, message.to_string());
+        self.problems.push_mut(problem)
+    }
+
+    pub fn into_problems(mut self) -> Vec<Problem> {
+        self.problems.sort_by_key(|problem| (problem.line, problem.column));
+        self.problems
+    }
+
+    fn locate(&mut self, offset: usize) -> Place {
+        let offset = self.text.floor_char_boundary(offset);
+        let (from, place) = if self.last.0 <= offset { self.last } else { (0, self.start) };
+        self.last = (offset, place.after(&self.text.as_bytes()[from..offset]));
+        self.last.1
+    }
+}
+
+/// Why no game can be made of a text, and the offset of the cause.
+pub(super) struct Refusal(pub usize, pub String);
+
+/// The start of a text, on one line and fit for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 32;
+    let line = text.split(['\n', '\r']).next().unwrap_or_default().trim();
+    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let cut = line.chars().nth(SHOWN).map(|_| '…');
+    line.chars().take(SHOWN).map(printable).chain(cut).collect()
+}

@@ -125,6 +125,9 @@ impl Position {
             San::Null => format!("{side} cannot pass"),
             San::Castle(CastlingSide::King) => format!("{side} cannot castle kingside"),
             San::Castle(CastlingSide::Queen) => format!("{side} cannot castle queenside"),
+            San::Normal(Pattern { role: Some(Role::King), file: None, to, .. }) => {
+                format!("{side}'s king cannot go to {to}")
+            }
             San::Normal(pattern) => {
                 let role = self.role_of(pattern).name();
                 let place = match (pattern.origin(), pattern.file, pattern.rank) {

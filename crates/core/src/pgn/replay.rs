@@ -1,0 +1,210 @@
+//! Plays the moves of a game's text, and tells a visitor what it meets.
+
+use std::ops::Range;
+
+use super::header::Header;
+use super::lexer::{Lexer, Token};
+use super::problem::{Refusal, Report};
+use super::{MAX_DEPTH, MAX_MOVES, Problem, unread};
+use crate::san::{Language, San};
+use crate::{Color, GameResult, Move, Nag, Position, SanError};
+
+/// A game with more faults than this is not a game.
+const MAX_FAULTS: usize = 1000;
+
+/// Receives a game in the order of its text. Variations are always balanced.
+pub(super) trait Visitor {
+    /// A legal or null move, and the position after it.
+    fn play(&mut self, _mv: Move, _after: &Position) {}
+    fn number(&mut self) {}
+    fn nag(&mut self, _nag: Nag) {}
+    fn comment(&mut self, _text: &str, _body: Range<usize>) {}
+    /// An alternative to the last move starts.
+    fn open(&mut self) {}
+    fn close(&mut self) {}
+    /// The rest of the current line, which cannot be read.
+    fn fault(&mut self, _problem: &Problem, _unread: String) {}
+    fn finish(&mut self, _result: GameResult) {}
+}
+
+/// Only checks.
+impl Visitor for () {}
+
+/// Replays the game, and gives the offset of its first fault.
+pub(super) fn replay(
+    text: &str,
+    header: &Header,
+    language: Option<&Language>,
+    visitor: &mut impl Visitor,
+    report: &mut Report,
+) -> Result<Option<usize>, Refusal> {
+    let text = &text[..header.movetext.end.max(header.movetext.start)];
+    let start = header.start();
+    let mut replay = Replay {
+        text,
+        lexer: Lexer::new(text.as_bytes(), header.movetext.start, language),
+        line: Line { positions: [start; 2], plies: 0, opened_at: None },
+        outer: Vec::new(),
+        number: 0..0,
+        result: header.result,
+        moves: 0,
+        faults: Vec::new(),
+        visitor,
+        report,
+    };
+    replay.run()?;
+    Ok(replay.faults.first().copied())
+}
+
+/// The main line or a variation, as far as it has been read.
+struct Line {
+    /// The positions after the last two moves, written in turn so that neither is ever copied.
+    positions: [Position; 2],
+    plies: usize,
+    /// The offset of a variation's bracket.
+    opened_at: Option<usize>,
+}
+
+impl Line {
+    fn position(&self) -> &Position {
+        &self.positions[self.plies % 2]
+    }
+
+    fn before_last_move(&self) -> Option<&Position> {
+        (self.plies > 0).then(|| &self.positions[(self.plies + 1) % 2])
+    }
+}
+
+struct Replay<'a, 'r, V> {
+    text: &'a str,
+    lexer: Lexer<'a>,
+    line: Line,
+    /// The lines that the current one branches from.
+    outer: Vec<Line>,
+    /// The last move number.
+    number: Range<usize>,
+    result: GameResult,
+    moves: usize,
+    faults: Vec<usize>,
+    visitor: &'a mut V,
+    report: &'a mut Report<'r>,
+}
+
+impl<V: Visitor> Replay<'_, '_, V> {
+    fn run(&mut self) -> Result<(), Refusal> {
+        while let Some(token) = self.lexer.next() {
+            match token {
+                Token::Move(san) => self.play(san)?,
+                Token::Number => {
+                    self.number = self.lexer.span();
+                    self.visitor.number();
+                }
+                Token::Comment { body, is_closed } => {
+                    if !is_closed {
+                        self.report.error(self.lexer.start(), "this comment is never closed");
+                    }
+                    self.visitor.comment(self.text, body);
+                }
+                Token::Nag(nag) => self.visitor.nag(nag),
+                Token::Open => self.open()?,
+                Token::Close if self.close() => {}
+                Token::Close => self.report.warn(self.lexer.start(), "this ) closes no variation"),
+                Token::Result(result) if self.outer.is_empty() || unread::is_last(&self.lexer) => {
+                    self.set_result(result);
+                }
+                Token::Result(_) | Token::Remark => {
+                    self.visitor.comment(self.text, self.lexer.span());
+                }
+                Token::Unknown => {
+                    self.fault(SanError::not_a_move(&self.text[self.lexer.span()]).to_string())?;
+                }
+                Token::Tag(_) => {}
+            }
+        }
+        if let Some(bracket) = self.line.opened_at {
+            self.report.error(bracket, "this variation is never closed");
+            while self.close() {}
+        }
+        self.visitor.finish(self.result);
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&mut self, san: San) -> Result<(), Refusal> {
+        let position = self.line.position();
+        let Some(mv) = position.resolve(san) else { return self.refuse_move(san) };
+        self.moves += 1;
+        if self.moves > MAX_MOVES {
+            let message = format!("the game has more than the limit of {MAX_MOVES} half-moves");
+            return Err(Refusal(self.lexer.start(), message));
+        }
+        self.line.positions[(self.line.plies + 1) % 2] = match mv.is_null() {
+            true => position.pass().unwrap_or(*position),
+            false => position.play_unchecked(mv),
+        };
+        self.line.plies += 1;
+        self.visitor.play(mv, self.line.position());
+        Ok(())
+    }
+
+    #[cold]
+    fn refuse_move(&mut self, san: San) -> Result<(), Refusal> {
+        let position = self.line.position();
+        let dots = if position.turn() == Color::White { "." } else { "..." };
+        let error = position.explain(san, &self.text[self.lexer.span()]);
+        self.fault(format!("{}{dots} {error}", position.fullmove_number()))
+    }
+
+    fn open(&mut self) -> Result<(), Refusal> {
+        let Some(&before) = self.line.before_last_move() else {
+            return self.fault("this variation follows no move".to_owned());
+        };
+        if self.outer.len() == MAX_DEPTH {
+            return Err(unread::too_deep(self.lexer.start()));
+        }
+        let line = Line { positions: [before; 2], plies: 0, opened_at: Some(self.lexer.start()) };
+        self.outer.push(std::mem::replace(&mut self.line, line));
+        self.visitor.open();
+        Ok(())
+    }
+
+    /// Leaves the current variation, if this is one.
+    fn close(&mut self) -> bool {
+        let Some(outer) = self.outer.pop() else { return false };
+        self.line = outer;
+        self.visitor.close();
+        true
+    }
+
+    /// The tag has the last word, unless it leaves the result open.
+    fn set_result(&mut self, written: GameResult) {
+        let tag = self.result;
+        if tag == GameResult::Unfinished {
+            self.result = written;
+        } else if written != tag {
+            let message = format!("the moves end in {written}, but the Result tag's {tag} is kept");
+            self.report.warn(self.lexer.start(), message);
+        }
+    }
+
+    /// Gives up on the current line at the last token, and passes the rest of it.
+    #[cold]
+    fn fault(&mut self, message: String) -> Result<(), Refusal> {
+        let at = self.lexer.start();
+        if self.faults.len() == MAX_FAULTS {
+            return Err(Refusal(at, format!("the game has more than {MAX_FAULTS} faults")));
+        }
+        self.faults.push(at);
+        let is_numbered = !self.number.is_empty()
+            && Lexer::new(self.text.as_bytes(), self.number.end, None).skip_space() == at;
+        let from = match self.line.opened_at {
+            Some(bracket) if self.line.plies == 0 => bracket + 1,
+            _ if is_numbered => self.number.start,
+            _ => at,
+        };
+        self.lexer.rewind(from);
+        let unread = unread::take(self.text, &mut self.lexer, self.outer.len())?;
+        self.visitor.fault(self.report.error(at, message), unread);
+        Ok(())
+    }
+}

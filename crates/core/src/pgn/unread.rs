@@ -1,0 +1,75 @@
+//! The text after a fault, kept as it was written but made safe to write back anywhere in a game.
+
+use super::lexer::{Lexer, Token};
+use super::problem::Refusal;
+use super::{MAX_DEPTH, comment};
+
+/// Takes the rest of the line that `lexer` is in, `depth` variations down. The lexer is left before
+/// the bracket or result that ends the line.
+///
+/// Brackets and braces come out balanced, and nothing in the text can end a game or start one.
+pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String, Refusal> {
+    let mut unread = String::new();
+    let mut inner = 0;
+    loop {
+        let before = lexer.clone();
+        let Some(token) = lexer.next() else { break };
+        let is_over = match token {
+            Token::Close => inner == 0 && depth > 0,
+            Token::Result(_) => inner + depth == 0 || is_last(lexer),
+            _ => false,
+        };
+        if is_over {
+            *lexer = before;
+            break;
+        }
+        let is_first = unread.is_empty();
+        let opens_game = token == Token::Number && lexer.is_first_number() && lexer.starts_line();
+        if !is_first {
+            unread.push_str(if opens_game { " " } else { &text[before.end()..lexer.start()] });
+        }
+        let written = &text[lexer.span()];
+        match token {
+            Token::Open if inner + depth == MAX_DEPTH => return Err(too_deep(lexer.start())),
+            Token::Open => inner += 1,
+            Token::Close if inner > 0 => inner -= 1,
+            Token::Comment { body, .. } => {
+                unread.push_str(&comment::enclose(&text[body]));
+                continue;
+            }
+            Token::Close | Token::Result(_) | Token::Tag(_) => {
+                unread.push_str(&comment::enclose(written));
+                continue;
+            }
+            Token::Unknown => {
+                let is_exposed = is_first || lexer.starts_line();
+                unread.extend(written.chars().map(|c| defuse(c, is_exposed)));
+                continue;
+            }
+            _ => {}
+        }
+        unread.push_str(written);
+    }
+    unread.extend(std::iter::repeat_n(')', inner));
+    Ok(comment::printable(&unread))
+}
+
+/// Whether no token follows the current one.
+pub(super) fn is_last(lexer: &Lexer) -> bool {
+    lexer.clone().next().is_none()
+}
+
+pub(super) fn too_deep(offset: usize) -> Refusal {
+    Refusal(offset, format!("variations nest deeper than the limit of {MAX_DEPTH}"))
+}
+
+/// A stand-in for a character that would be taken for structure, at the start of a line or anywhere.
+fn defuse(c: char, starts_line: bool) -> char {
+    match c {
+        '}' => '｝',
+        '[' if starts_line => '［',
+        '%' if starts_line => '％',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}
