@@ -1,1 +1,46 @@
-fn main() {}
+//! Tabiya on the command line: a thin front on the core and ai crates, one file a subcommand.
+
+mod check;
+mod format;
+mod info;
+mod input;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::input::Input;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print one line of JSON for each game or position
+    Info(Input),
+    /// Replay every move, and count the games and the problems
+    Check(Input),
+    /// Write the games as export-format PGN in UTF-8
+    Format(Input),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Info(input) => info::run(&input),
+        Command::Check(input) => check::run(&input),
+        Command::Format(input) => format::run(&input),
+    };
+    outcome.unwrap_or_else(|error| {
+        // Whoever closed the pipe, as `head` does, has all that they wanted.
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return ExitCode::SUCCESS;
+        }
+        _ = writeln!(io::stderr(), "tabiya-cli: {error}");
+        ExitCode::FAILURE
+    })
+}

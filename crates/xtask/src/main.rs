@@ -1,1 +1,6 @@
+//! Conformance checks, benchmarks, matches, training and packaging: one module a subcommand.
+
+#[allow(dead_code)]
+mod data;
+
 fn main() {}
