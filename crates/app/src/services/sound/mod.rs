@@ -13,7 +13,7 @@ use crate::look::Sound;
 use device::Device;
 
 /// An open stream costs CPU even when silent, so it is closed after this long.
-const QUIET: Duration = Duration::from_secs(20);
+const QUIET: Duration = Duration::from_secs(10);
 /// How often an open stream is checked for errors.
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 /// A healthy stream reports a few errors under load. A dead one reports them without end.
