@@ -98,14 +98,15 @@ impl Cursor {
                     Some(Input::Release(button, place(pos), modifiers))
                 }
                 Event::WindowFocused(false) => Some(Input::Interrupt),
-                Event::Key { key, pressed: true, modifiers, .. } if !typing => {
+                Event::Key { key, pressed: true, repeat, modifiers, .. } if !typing => {
                     if wanted(key) && !modifiers.command {
                         used_keys.push((modifiers, key));
                         self.hold_focus(ui);
                         Some(Input::Key(key))
                     } else if self.wants_key(key) {
                         used_keys.push((modifiers, key));
-                        self.press(ui, grid, key, modifiers)
+                        // Arrows repeat when held; Enter does not.
+                        self.press(ui, grid, key, modifiers).filter(|_| !repeat)
                     } else {
                         None
                     }

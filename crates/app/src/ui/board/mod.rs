@@ -139,7 +139,7 @@ impl Board {
         }
         match self.gesture {
             Gesture::Promoting(promotion) => {
-                self.paint_promotion(ui, grid, view, promotion, hovered)
+                self.paint_promotion(ui, grid, view, promotion, hovered);
             }
             _ => self.paint_position(ui, grid, view, hovered),
         }

@@ -27,10 +27,9 @@ impl Table {
         let mut targets = [Targets::default(); 64];
         for mv in self.position.legal_moves() {
             let targets = &mut targets[mv.from().index()];
-            targets.quiet =
-                targets.quiet | Bitboard::from(mv.to()) | Bitboard::from(mv.king_destination());
+            targets.quiet |= Bitboard::from(mv.to()) | mv.king_destination();
             if mv.promotion().is_some() {
-                targets.promotions = targets.promotions | Bitboard::from(mv.to());
+                targets.promotions |= mv.to();
             }
         }
         let view = BoardView {
@@ -296,4 +295,30 @@ fn a_screen_reader_can_focus_and_click_any_square() {
     window.get_by_label("g1, white knight").click_accesskit();
     window.get_by_label("f3, empty").click_accesskit();
     assert_eq!(send(&mut window, []), [moved(G1, F3)]);
+}
+
+#[test]
+fn random_input_makes_only_legal_moves_and_comes_to_rest() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut window = open_fen("r3k2r/PP4PP/8/2q5/5Q2/8/pp4pp/R3K2R w KQkq - 0 1");
+    let mut moves = 0;
+    for _ in 0..100 {
+        let events = (0..200).map(|_| {
+            let (pos, modifiers) = (pos2(random.f32(), random.f32()) * 330.0, Modifiers::NONE);
+            let button =
+                if random.u8(..8) == 0 { PointerButton::Secondary } else { PointerButton::Primary };
+            let key = [Key::Escape, Key::Q, Key::N, Key::Enter][random.usize(..4)];
+            match random.u8(..12) {
+                0 => {
+                    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+                }
+                1 => Event::PointerMoved(pos),
+                _ => Event::PointerButton { pos, button, pressed: random.bool(), modifiers },
+            }
+        });
+        // The table panics on an illegal move, and `send` if the board goes on repainting.
+        let events = send(&mut window, events);
+        moves += events.iter().filter(|event| matches!(event, BoardEvent::Move { .. })).count();
+    }
+    assert!(moves > 20, "only {moves} moves were tried");
 }

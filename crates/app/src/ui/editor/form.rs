@@ -93,16 +93,16 @@ pub fn verdict(ui: &mut Ui, position: &Result<Position, Vec<String>>) {
             ui.label(RichText::new(icon.unicode()).color(color));
             let response = ui.add(Label::new(RichText::new(text).color(color)).wrap());
             ui.ctx().accesskit_node_builder(response.id, |node| {
-                node.set_live(egui::accesskit::Live::Polite)
+                node.set_live(egui::accesskit::Live::Polite);
             });
         });
     };
     match position {
         Ok(position) if position.is_checkmate() => {
-            line(Icon::Info, palette.caution, "This is checkmate.")
+            line(Icon::Info, palette.caution, "This is checkmate.");
         }
         Ok(position) if position.is_stalemate() => {
-            line(Icon::Info, palette.caution, "This is stalemate.")
+            line(Icon::Info, palette.caution, "This is stalemate.");
         }
         Ok(position) if position.needs_chess960() => {
             line(Icon::Info, palette.caution, "This castling makes it a Chess960 position.");

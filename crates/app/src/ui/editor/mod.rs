@@ -10,7 +10,7 @@ mod tests;
 use egui::{Align, Key, Layout, Modifiers, Popup, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 use tabiya_core::{Color, Position, Setup};
 
-use super::board::{self, Board, BoardView};
+use super::board::{self, Board, BoardView, Input};
 use super::theme::{CONTROL_HEIGHT, Palette, RADIUS, space};
 use super::widgets::{self, Icon};
 use crate::look::BoardTheme;
@@ -63,7 +63,8 @@ impl Editor {
         let inputs = board.show_inert(ui, board_rect, &view, self.hand.keys());
         let (tray, outcome) = self.panel(ui, panel, board, theme);
 
-        if !inputs.is_empty() {
+        // What they change shows in the next frame.
+        if inputs.iter().any(|input| !matches!(input, Input::Interrupt)) {
             ui.ctx().request_repaint();
         }
         for input in inputs {

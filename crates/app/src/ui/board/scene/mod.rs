@@ -1,31 +1,17 @@
 //! Lays a board out as marks, from the squares up.
 
+mod arrows;
+mod control;
+
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
-use tabiya_core::{Brush, Shape, Square};
+use tabiya_core::{Shape, Square};
 
 use super::grid;
-use super::mark::{Arrow, Mark};
-use super::view::{Badge, BoardView, Control, Suggestion, SuggestionKind};
+use super::mark::Mark;
+use super::view::{Badge, BoardView};
 use crate::look::BoardTheme;
 
 const BOARD: Rect = Rect::from_min_max(Pos2::ZERO, pos2(8.0, 8.0));
-const SHAFT: f32 = 10.0 / 64.0;
-const CIRCLE_STROKE: f32 = 4.0 / 64.0;
-const SHAPE_OPACITY: f32 = 0.6;
-const USER_ARROW: Arrow = Arrow {
-    tail: SHAFT,
-    neck: SHAFT,
-    head_width: 4.0 * SHAFT,
-    head_length: 3.0 * SHAFT,
-    barb: 0.0,
-};
-/// The engine's arrows taper and have barbs, so that they are never taken for the user's.
-const BEST_ARROW: Arrow =
-    Arrow { tail: 0.05, neck: 0.18, head_width: 0.5, head_length: 0.36, barb: 0.08 };
-const OTHER_ARROW: Arrow =
-    Arrow { tail: 0.04, neck: 0.11, head_width: 0.34, head_length: 0.27, barb: 0.06 };
-const THREAT_ARROW: Arrow = Arrow { head_width: 0.56, barb: 0.22, ..BEST_ARROW };
-
 const INK: Color32 = Color32::from_rgb(0x1D, 0x1B, 0x19);
 const DANGER: Color32 = Color32::from_rgb(0xD6, 0x28, 0x20);
 const GUIDE: Color32 = Color32::from_rgb(0x1C, 0x6D, 0xD0);
@@ -227,75 +213,6 @@ impl<'a> Scene<'a> {
             let square = grid::square_in_cell(56 + step, self.view.bottom);
             let at = self.area(square).right_bottom() - vec2(0.035, 0.0);
             self.label(at, Align2::RIGHT_BOTTOM, square.file(), SIZE, color(self, square));
-        }
-    }
-
-    fn control_tints(&mut self, control: &Control) {
-        // Over the theme's own colours the tints would turn to mud.
-        self.marks.push(Mark::Fill { area: BOARD, color: translucent([0xE4, 0xE2, 0xDE], 0.72) });
-        for (square, balance) in Square::ALL.into_iter().zip(control.balance) {
-            if balance != 0 {
-                let hue = if balance > 0 { [0x2A, 0x82, 0xDC] } else { [0xE4, 0x6E, 0x28] };
-                let strength = f32::from(balance.unsigned_abs().min(3));
-                self.fill(square, translucent(hue, 0.08 + 0.16 * strength));
-            }
-        }
-    }
-
-    /// The tints again as figures, on a white or a black chip, and a warning on hanging pieces.
-    fn control_counts(&mut self, control: &Control) {
-        for (square, balance) in Square::ALL.into_iter().zip(control.balance) {
-            if balance != 0 {
-                let (chip, ink) =
-                    if balance > 0 { (Color32::WHITE, INK) } else { (INK, Color32::WHITE) };
-                let centre = self.area(square).left_bottom() + vec2(0.13, -0.13);
-                self.marks.push(Mark::Disc {
-                    centre,
-                    radius: 0.105,
-                    color: chip.gamma_multiply(0.85),
-                });
-                self.label(centre, Align2::CENTER_CENTER, balance.unsigned_abs(), 0.16, ink);
-            }
-        }
-        for square in control.hanging {
-            let top = self.area(square).right_top() + vec2(-0.19, 0.02);
-            let corners = [top, top + vec2(0.17, 0.3), top + vec2(-0.17, 0.3)];
-            self.marks.push(Mark::triangle(corners, DANGER));
-            self.label(top + vec2(0.0, 0.19), Align2::CENTER_CENTER, '!', 0.21, Color32::WHITE);
-        }
-    }
-
-    fn suggestion(&mut self, Suggestion { from, to, kind }: Suggestion) {
-        let (arrow, color) = match kind {
-            SuggestionKind::Best if self.high_contrast() => (BEST_ARROW, INK.gamma_multiply(0.85)),
-            SuggestionKind::Best => (BEST_ARROW, GUIDE.gamma_multiply(0.75)),
-            SuggestionKind::Alternative => (OTHER_ARROW, translucent([0x28, 0x36, 0x4E], 0.55)),
-            SuggestionKind::Threat => (THREAT_ARROW, DANGER.gamma_multiply(0.75)),
-        };
-        if from != to {
-            self.marks.push(arrow.mark(self.centre(from), self.centre(to), color));
-        }
-    }
-
-    fn shape(&mut self, Shape { from, to, brush }: Shape) {
-        let hue = match brush {
-            // This green stays apart from the red for the colour-blind, by lightness and by blueness.
-            Brush::Green if self.high_contrast() => [0x00, 0xB0, 0x8C],
-            Brush::Green => [0x15, 0x78, 0x1B],
-            Brush::Red => [0x88, 0x20, 0x20],
-            Brush::Blue => [0x00, 0x30, 0x88],
-            Brush::Yellow => [0xE6, 0x8F, 0x00],
-        };
-        let color = translucent(hue, if self.high_contrast() { 0.9 } else { SHAPE_OPACITY });
-        let (tail, centre) = (self.centre(from), self.centre(to));
-        if from == to {
-            self.marks.push(Mark::Ring { centre, radius: 0.5, width: CIRCLE_STROKE, color });
-        } else {
-            // Arrows that meet on a square stop short, so that their heads stay apart.
-            let meets = |other: &Shape| other.to == to && other.from != from && other.from != to;
-            let gap = if self.view.shapes.iter().any(meets) { SHAFT } else { 0.0 };
-            let tip = centre - (centre - tail).normalized() * gap;
-            self.marks.push(USER_ARROW.mark(tail, tip, color));
         }
     }
 
