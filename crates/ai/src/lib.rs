@@ -4,9 +4,22 @@ pub mod book;
 #[allow(dead_code)]
 mod classical;
 pub mod control;
+mod eval;
 pub mod external;
 pub mod opening;
 mod request;
 pub mod review;
+mod search;
+pub mod uci;
 
+pub use eval::evaluate;
 pub use request::{Engine, EngineError, GameTime, Limits, Line, Report, Request, Stop};
+pub use search::Builtin;
+
+/// What the project's own tools need. Not stable: any of it may change in any version.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::eval::network;
+    pub use crate::search::bench;
+    pub use crate::search::exchange::gains_at_least;
+}

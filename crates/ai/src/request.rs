@@ -173,12 +173,24 @@ impl Stop {
 
 /// Why an engine gave no answer, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EngineError(String);
+#[error("{message}")]
+pub struct EngineError {
+    message: String,
+    illegal_move: bool,
+}
 
 impl EngineError {
     /// An error with this message.
     pub fn new(message: impl Into<String>) -> EngineError {
-        EngineError(message.into())
+        EngineError { message: message.into(), illegal_move: false }
+    }
+
+    pub(crate) fn with_illegal_move(self, illegal_move: bool) -> EngineError {
+        EngineError { illegal_move, ..self }
+    }
+
+    /// Whether the engine did answer, but with a move that the rules forbid.
+    pub fn is_illegal_move(&self) -> bool {
+        self.illegal_move
     }
 }

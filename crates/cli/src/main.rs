@@ -1,9 +1,12 @@
 //! Tabiya on the command line: a thin front on the core and ai crates, one file a subcommand.
 
+mod bench;
 mod check;
 mod format;
 mod info;
 mod input;
+mod perft;
+mod uci;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,11 +19,17 @@ use crate::input::Input;
 #[command(version, about)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Speak the Universal Chess Interface (the default)
+    Uci,
+    /// Count the leaves of the move tree
+    Perft(perft::Args),
+    /// Run a fixed search, and print its nodes and speed
+    Bench,
     /// Print one line of JSON for each game or position
     Info(Input),
     /// Replay every move, and count the games and the problems
@@ -30,7 +39,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse().command.unwrap_or(Command::Uci) {
+        Command::Uci => uci::run(),
+        Command::Perft(args) => perft::run(&args),
+        Command::Bench => bench::run(),
         Command::Info(input) => info::run(&input),
         Command::Check(input) => check::run(&input),
         Command::Format(input) => format::run(&input),

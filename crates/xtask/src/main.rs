@@ -2,5 +2,34 @@
 
 #[allow(dead_code)]
 mod data;
+mod matches;
+mod nnue;
+mod perft_suites;
+mod solve;
 
-fn main() {}
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", about)]
+enum Task {
+    /// Check the move generator against the suites of known counts
+    PerftSuites(perft_suites::Args),
+    /// Play two UCI engines against each other
+    Match(matches::Args),
+    /// Run the engine over a suite of tactics
+    Solve(solve::Args),
+    /// Generate labelled positions for the network
+    Datagen(nnue::datagen::Args),
+    /// Train the network
+    Train(nnue::train::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::PerftSuites(args) => perft_suites::run(&args),
+        Task::Match(args) => matches::run(&args),
+        Task::Solve(args) => solve::run(&args),
+        Task::Datagen(args) => nnue::datagen::run(&args),
+        Task::Train(args) => nnue::train::run(&args),
+    }
+}

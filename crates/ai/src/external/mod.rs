@@ -88,7 +88,10 @@ impl External {
             self.session = Some(session);
             Ok(answer)
         });
-        answer.map_err(|failure| EngineError::new(format!("{} {failure}", self.name)))
+        answer.map_err(|failure| {
+            EngineError::new(format!("{} {failure}", self.name))
+                .with_illegal_move(matches!(failure, Failure::IllegalMove(_)))
+        })
     }
 
     fn restart(&self) -> Result<Session, Failure> {

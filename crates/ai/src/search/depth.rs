@@ -1,0 +1,108 @@
+//! Searching some moves deeper than others: extensions and reductions.
+
+use tabiya_core::{Move, Position};
+
+use super::negamax::{Candidate, Kind, Node, ScoutNode};
+use super::picker::is_quiet;
+use super::table::Bound;
+use super::value::{Window, is_mate};
+use super::worker::{Aborted, Worker};
+
+/// What the other moves say about the table's move.
+pub enum Singularity {
+    /// Search it so many plies deeper; fewer if negative.
+    Extend(i32),
+    /// Another move reaches beta too, so the node is refuted with this score.
+    MultiCut(i32),
+}
+
+/// The usual reduction of a late quiet move in 1024ths of a ply, which grows with the logarithms
+/// of the depth and of the move's number.
+#[inline]
+pub fn base_reduction(depth: i32, number: usize) -> i32 {
+    /// 32 times the binary logarithm, in integers so that every platform searches alike.
+    const LOG: [u8; 64] = {
+        let (mut table, mut n) = ([0; 64], 1);
+        while n < 64 {
+            let sixteenths = (n as u128).pow(16).ilog2();
+            table[n] = 2 * sixteenths as u8;
+            n += 1;
+        }
+        table
+    };
+    800 + i32::from(LOG[(depth as usize).min(63)]) * i32::from(LOG[number.min(63)]) / 5
+}
+
+impl Worker<'_> {
+    /// Singular extension: the table's move gets more depth if every other move is clearly worse.
+    #[inline(always)]
+    pub fn singularity<K: Kind>(&mut self, node: &Node, mv: Move) -> Result<Singularity, Aborted> {
+        let stored = node.stored;
+        let is_trusted = mv == stored.mv
+            && matches!(stored.bound, Bound::Lower | Bound::Exact)
+            && stored.depth >= node.depth - 3
+            && !is_mate(stored.score);
+        if K::ROOT || node.depth < 6 || !is_trusted || self.ply as i32 >= 2 * self.root.depth {
+            return Ok(Singularity::Extend(0));
+        }
+        let mark = stored.score - node.depth * (1 + i32::from(node.was_pv && !K::PV));
+        let (depth, window) = ((node.depth - 1) / 2, Window::below(mark));
+        let others =
+            self.search_moves::<ScoutNode>(&Node { depth, window, excluded: mv, ..*node })?;
+
+        Ok(if others < mark {
+            let by_far = !K::PV && others < mark - 16;
+            let by_very_far = by_far && others < mark - 100 && is_quiet(node.position, mv);
+            Singularity::Extend(1 + i32::from(by_far) + i32::from(by_very_far))
+        } else if !K::PV && others >= node.window.beta && !is_mate(others) {
+            Singularity::MultiCut(others)
+        } else if stored.score >= node.window.beta || node.expects_cutoff {
+            Singularity::Extend(-2)
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+
+    /// Late move reduction, in plies, for a move that has just been played and has led to `next`.
+    #[inline(always)]
+    pub fn late_move_reduction<K: Kind>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        next: &Position,
+    ) -> i32 {
+        let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
+        let base = base_reduction(node.depth, candidate.number);
+        let reduction = if candidate.is_quiet { base } else { base * 3 / 4 - 900 }
+            + when(!K::PV, 700)
+            + when(node.expects_cutoff, 1400)
+            + when(!node.improving, 600)
+            + when(candidate.is_quiet && !is_quiet(node.position, node.stored.mv), 800)
+            + when(self.frames[self.ply].cutoffs > 2, 700)
+            - when(node.was_pv, 900)
+            - when(next.is_check(), 900)
+            - candidate.history / 9;
+        reduction / 1024
+    }
+
+    /// Corrects the last move's reduction now that its evaluation is known: a ply more if it was
+    /// cut hard and has gained, a ply less if it has lost ground.
+    pub fn hindsight(&self, node: &Node) -> i32 {
+        let Some((reduction, Some(before))) =
+            self.ago(1).map(|frame| (frame.reduction, frame.eval))
+        else {
+            return 0;
+        };
+        let mover_gain = -node.eval - before;
+        i32::from(reduction >= 3 && mover_gain >= 0)
+            - i32::from(reduction >= 1 && node.depth >= 2 && mover_gain < -130)
+    }
+}
+
+impl Node<'_> {
+    /// A node that matters but has no stored move is new, and cheaper to get to know a ply shallower.
+    pub fn internal_iterative_reduction<K: Kind>(&self) -> i32 {
+        let matters = !K::ROOT && (K::PV || self.expects_cutoff);
+        i32::from(matters && self.depth >= 4 && self.stored.mv.is_null())
+    }
+}

@@ -1,0 +1,139 @@
+//! What the search has learnt about which moves tend to be good.
+
+use tabiya_core::{Bitboard, Move, Position, Role, attacks};
+
+/// A running score that drifts towards `LIMIT` or `-LIMIT`, more slowly the nearer it gets.
+#[derive(Clone, Copy, Default)]
+pub struct Tally<const LIMIT: i32>(i16);
+
+impl<const LIMIT: i32> Tally<LIMIT> {
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    pub fn add(&mut self, bonus: i32) {
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+/// A table of default values, built on the heap because it may not fit the stack.
+pub fn blank<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
+}
+
+/// A move told by its piece and destination, or no move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PieceTo(u16);
+
+impl PieceTo {
+    pub const NONE: PieceTo = PieceTo(12 * 64);
+    pub const COUNT: usize = 12 * 64 + 1;
+
+    #[inline]
+    pub fn of(position: &Position, mv: Move) -> PieceTo {
+        let role = position.role_at(mv.from()).unwrap_or(Role::Pawn);
+        PieceTo(((position.turn().index() * 6 + role.index()) * 64 + mv.to().index()) as u16)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The circumstances that a quiet move's history is kept by.
+#[derive(Clone, Copy)]
+pub struct Context {
+    /// The squares that the other side attacks.
+    threats: Bitboard,
+    /// The moves one, two and four plies ago.
+    earlier: [PieceTo; 3],
+}
+
+impl Context {
+    pub const NONE: Context = Context { threats: Bitboard::EMPTY, earlier: [PieceTo::NONE; 3] };
+
+    pub fn new(position: &Position, earlier: [PieceTo; 3]) -> Context {
+        let (them, occupied) = (!position.turn(), position.occupied());
+        let theirs = |role| position.pieces(them, role);
+        let mut threats =
+            attacks::pawns(them, theirs(Role::Pawn)) | attacks::king(position.king(them));
+        for from in theirs(Role::Knight) {
+            threats |= attacks::knight(from);
+        }
+        for from in theirs(Role::Bishop) | theirs(Role::Queen) {
+            threats |= attacks::bishop(from, occupied);
+        }
+        for from in theirs(Role::Rook) | theirs(Role::Queen) {
+            threats |= attacks::rook(from, occupied);
+        }
+        Context { threats, earlier }
+    }
+
+    #[inline]
+    fn butterfly(&self, position: &Position, mv: Move) -> usize {
+        let threatened = |square| usize::from(self.threats.contains(square));
+        let table = position.turn().index() * 4 + threatened(mv.from()) * 2 + threatened(mv.to());
+        (table * 64 + mv.from().index()) * 64 + mv.to().index()
+    }
+}
+
+type Score = Tally<16_384>;
+
+pub struct History {
+    /// Quiet moves by side, their two squares, and whether those are attacked.
+    butterfly: Box<[Score; 8 * 64 * 64]>,
+    /// Quiet moves by an earlier move and their own piece and destination.
+    continuation: Box<[[Score; PieceTo::COUNT]; PieceTo::COUNT]>,
+    /// Noisy moves by piece, destination and victim.
+    capture: Box<[[Score; 6]; PieceTo::COUNT]>,
+}
+
+impl History {
+    pub fn new() -> History {
+        let zero = Score::default();
+        History {
+            butterfly: blank(zero),
+            continuation: blank([zero; _]),
+            capture: blank([zero; _]),
+        }
+    }
+
+    /// What a move earns for being best at this depth, and what those tried before it lose.
+    pub fn bonus(depth: i32) -> i32 {
+        (220 * depth - 110).clamp(0, 2000)
+    }
+
+    #[inline]
+    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let own = PieceTo::of(position, mv).index();
+        let [one, two, four] =
+            context.earlier.map(|then| self.continuation[then.index()][own].get());
+        self.butterfly[context.butterfly(position, mv)].get() + one + two + four / 2
+    }
+
+    #[inline]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        self.capture[PieceTo::of(position, mv).index()][victim(position, mv)].get()
+    }
+
+    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        self.butterfly[context.butterfly(position, mv)].add(bonus);
+        self.reward_continuation(context, PieceTo::of(position, mv), bonus);
+    }
+
+    pub fn reward_continuation(&mut self, context: &Context, mv: PieceTo, bonus: i32) {
+        for then in context.earlier.into_iter().filter(|&then| then != PieceTo::NONE) {
+            self.continuation[then.index()][mv.index()].add(bonus);
+        }
+    }
+
+    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.capture[PieceTo::of(position, mv).index()][victim(position, mv)].add(bonus);
+    }
+}
+
+/// Kings are never captured, which leaves their place to promotions that capture nothing.
+#[inline]
+fn victim(position: &Position, mv: Move) -> usize {
+    position.captured(mv).unwrap_or(Role::King).index()
+}

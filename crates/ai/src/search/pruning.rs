@@ -1,0 +1,177 @@
+//! Leaving out nodes and moves that are very unlikely to matter.
+
+use tabiya_core::{Move, Role};
+
+use super::depth::base_reduction;
+use super::exchange::gains_at_least;
+use super::history::{Context, PieceTo};
+use super::negamax::{Candidate, Node, ScoutNode};
+use super::picker::Picker;
+use super::table::{Bound, Entry};
+use super::value::{Window, is_mate};
+use super::worker::{Aborted, Worker};
+use crate::eval::UNITS_PER_CENTIPAWN;
+
+/// A score to return at once, if the node need not be searched.
+type Pruned = Result<Option<i32>, Aborted>;
+
+pub enum Prune {
+    Nothing,
+    ThisMove,
+    /// This move and every quiet one after it.
+    QuietMoves,
+}
+
+impl Worker<'_> {
+    /// For scout nodes that are not in check.
+    #[inline(always)]
+    pub fn prune_node(&mut self, node: &Node) -> Pruned {
+        if is_mate(node.window.beta) {
+            return Ok(None);
+        }
+        if let Some(score) = node.reverse_futility() {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.razoring(node)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node)
+    }
+
+    /// Far below alpha only a capture can help, and quiescence finds those.
+    fn razoring(&mut self, node: &Node) -> Pruned {
+        let alpha = node.window.alpha;
+        if node.depth > 4 || alpha > 2000 || node.estimate() + 150 + 250 * node.depth > alpha {
+            return Ok(None);
+        }
+        let score = self.quiescence::<ScoutNode>(node.position, node.window)?;
+        Ok((score <= alpha).then_some(score))
+    }
+
+    /// If passing the turn still reaches beta, a move will too, but for zugzwang.
+    fn null_move(&mut self, node: &Node) -> Pruned {
+        let (beta, surplus) = (node.window.beta, node.estimate() - node.window.beta);
+        let is_promising =
+            node.depth >= 3 && surplus >= 0 && node.eval >= beta + 120 - 20 * node.depth;
+        let is_allowed = self.ply >= self.null_move_ply
+            && self.earlier_moves([1]) != [PieceTo::NONE]
+            && node.has_pieces();
+        let Some(passed) = (is_promising && is_allowed).then(|| node.position.pass()).flatten()
+        else {
+            return Ok(None);
+        };
+        let depth = node.depth - 4 - node.depth / 3 - (surplus / 200).min(3);
+        let score = -self.after_pass(&passed, |worker, next| {
+            worker.negamax::<ScoutNode>(next, depth, node.window.flipped(), !node.expects_cutoff)
+        })?;
+        if score < beta {
+            return Ok(None);
+        }
+        let holds =
+            node.depth < 14 || self.null_move_ply > 0 || self.verify_null_move(node, depth)?;
+        Ok(holds.then_some(if is_mate(score) { beta } else { score }))
+    }
+
+    /// Guards deep nodes against zugzwang by searching them again without passing.
+    fn verify_null_move(&mut self, node: &Node, depth: i32) -> Result<bool, Aborted> {
+        self.null_move_ply = self.ply + 1 + 3 * depth.max(0) as usize / 4;
+        let score = self.negamax::<ScoutNode>(node.position, depth, node.window, false);
+        self.null_move_ply = 0;
+        Ok(score? >= node.window.beta)
+    }
+
+    /// A capture that beats beta by a margin in a shallow search will beat beta in a deep one.
+    fn probcut(&mut self, node: &Node) -> Pruned {
+        let raised = Window::below(node.window.beta + 220 - 50 * i32::from(node.improving));
+        let known_short = node.stored.bound != Bound::None && node.stored.score < raised.beta;
+        if node.depth < 5 || known_short {
+            return Ok(None);
+        }
+        let mut picker = Picker::all(node.stored.mv, Move::NULL);
+        picker.only_gaining(((raised.beta - node.eval) / UNITS_PER_CENTIPAWN).max(0));
+        while let Some(mv) = picker.next(node.position, &self.memory.history, &Context::NONE) {
+            let score = -self.after(node.position, mv, |worker, next| {
+                let (window, expects_cutoff) = (raised.flipped(), !node.expects_cutoff);
+                match worker.quiescence::<ScoutNode>(next, window)? {
+                    reply if reply >= window.beta => Ok(reply),
+                    _ => worker.negamax::<ScoutNode>(next, node.depth - 4, window, expects_cutoff),
+                }
+            })?;
+            if score >= raised.beta {
+                let (depth, eval, was_pv) = (node.depth - 3, node.raw_eval, node.was_pv);
+                let entry = Entry { mv, score, eval, depth, bound: Bound::Lower, was_pv };
+                self.shared.table.store(node.position.hash(), self.ply, entry);
+                return Ok(Some(score));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Node<'_> {
+    /// The static evaluation, or the stored score where that is known to be nearer the truth.
+    fn estimate(&self) -> i32 {
+        let Entry { score, bound, .. } = self.stored;
+        if bound.decides(score, self.eval) && !is_mate(score) { score } else { self.eval }
+    }
+
+    /// Whether the side to move has more than pawns. Without, zugzwang is the rule.
+    fn has_pieces(&self) -> bool {
+        let position = self.position;
+        let lesser = position.by_role(Role::Pawn) | position.by_role(Role::King);
+        !(position.by_color(position.turn()) & !lesser).is_empty()
+    }
+
+    /// Far enough above beta, the few plies left will not bring the score down to it.
+    fn reverse_futility(&self) -> Option<i32> {
+        let margin = (70 * (self.depth - i32::from(self.improving))).max(20);
+        let holds = self.depth <= 8 && self.estimate() - margin >= self.window.beta;
+        holds.then(|| self.estimate().midpoint(self.window.beta))
+    }
+
+    /// For moves after one that avoids being mated.
+    #[inline(always)]
+    pub fn prune_move(&self, candidate: &Candidate, alpha: i32) -> Prune {
+        let loses = |most: i32| !gains_at_least(self.position, candidate.mv, -most);
+        if !self.has_pieces() {
+            return Prune::Nothing;
+        }
+        if !candidate.is_quiet {
+            let hopeless = loses(90 * self.depth + candidate.history / 128);
+            return if hopeless { Prune::ThisMove } else { Prune::Nothing };
+        }
+        let reduction = base_reduction(self.depth, candidate.number) / 1024;
+        let depth = (self.depth - reduction + candidate.history / 8192).max(0);
+        if self.is_late(candidate)
+            || self.is_futile(depth, alpha)
+            || self.has_bad_history(candidate)
+        {
+            Prune::QuietMoves
+        } else if loses(20 * depth * depth) {
+            Prune::ThisMove
+        } else {
+            Prune::Nothing
+        }
+    }
+
+    /// Late move pruning: near the leaves, only the first few quiet moves are worth a look.
+    fn is_late(&self, candidate: &Candidate) -> bool {
+        candidate.number as i32 > (4 + self.depth * self.depth) / (2 - i32::from(self.improving))
+    }
+
+    /// Futility pruning: no quiet move makes up so much in so few plies.
+    fn is_futile(&self, depth: i32, alpha: i32) -> bool {
+        !self.position.is_check()
+            && depth <= 8
+            && alpha < 2000
+            && self.eval + 130 + 100 * depth <= alpha
+    }
+
+    /// History pruning: the move has failed nearly everywhere.
+    fn has_bad_history(&self, candidate: &Candidate) -> bool {
+        self.depth <= 5 && candidate.history < -3500 * self.depth
+    }
+}

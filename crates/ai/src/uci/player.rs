@@ -1,0 +1,202 @@
+//! The thread that searches and answers.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Receiver;
+use std::thread;
+
+use tabiya_core::{CastlingNotation, Move, Score};
+
+use super::Output;
+use super::command::Go;
+use super::options::Options;
+use crate::{Builtin, Engine, Report, Request, Stop, book};
+
+pub(super) enum Job {
+    GetReady(Options),
+    NewGame,
+    Search {
+        request: Box<Request>,
+        options: Options,
+        signals: Arc<Signals>,
+    },
+    /// Answers a `go` that has no position.
+    Refuse,
+}
+
+/// How the reading thread steers one search.
+pub(super) struct Signals {
+    stop: Stop,
+    pondering: AtomicBool,
+    infinite: bool,
+    has_limit: bool,
+    done: AtomicBool,
+}
+
+impl Signals {
+    pub fn new(go: &Go) -> Signals {
+        let limits = &go.request.limits;
+        Signals {
+            stop: Stop::default(),
+            pondering: go.ponder.into(),
+            infinite: go.infinite,
+            has_limit: *limits != crate::Limits::default(),
+            done: false.into(),
+        }
+    }
+
+    pub fn stop(&self) {
+        self.stop.stop();
+    }
+
+    /// Stops a search that would otherwise wait for ever.
+    pub fn stop_if_endless(&self) {
+        if self.must_wait() || !self.has_limit {
+            self.stop();
+        }
+    }
+
+    pub fn ponderhit(&self) {
+        self.pondering.store(false, Relaxed);
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.done.load(Relaxed)
+    }
+
+    /// Whether the protocol forbids a `bestmove` for now, even if the search is over.
+    fn must_wait(&self) -> bool {
+        (self.infinite || self.pondering.load(Relaxed)) && !self.stop.is_stopped()
+    }
+}
+
+pub(super) struct Player<'a, W> {
+    output: &'a Output<W>,
+    engine: Builtin,
+    /// The megabytes and threads that `engine` was made with.
+    size: (usize, usize),
+    /// Varies the book and the limited levels from game to game.
+    seed: u64,
+}
+
+impl<'a, W: Write> Player<'a, W> {
+    pub fn new(output: &'a Output<W>) -> Self {
+        Player { output, engine: Builtin::new(1, 1), size: (1, 1), seed: fastrand::u64(..) }
+    }
+
+    pub fn work(mut self, jobs: Receiver<Job>) -> io::Result<()> {
+        jobs.into_iter().try_for_each(|job| match job {
+            Job::GetReady(options) => {
+                self.prepare(&options)?;
+                self.output.say("readyok")
+            }
+            Job::NewGame => {
+                self.engine.new_game();
+                self.seed = fastrand::u64(..);
+                Ok(())
+            }
+            Job::Search { request, options, signals } => self.answer(&request, &options, &signals),
+            Job::Refuse => self.output.say("info string there is no valid position\nbestmove 0000"),
+        })
+    }
+
+    /// Gives the engine the size asked for, or the default table if memory is short.
+    fn prepare(&mut self, options: &Options) -> io::Result<()> {
+        if self.size != (options.hash_mb, options.threads) {
+            self.size = (options.hash_mb, options.threads);
+            self.engine = Builtin::new(options.hash_mb, options.threads);
+        }
+        self.engine.allocate().or_else(|error| {
+            self.engine = Builtin::new(Options::default().hash_mb, options.threads);
+            self.output.complain(&error.to_string())
+        })
+    }
+
+    fn answer(
+        &mut self,
+        request: &Request,
+        options: &Options,
+        signals: &Signals,
+    ) -> io::Result<()> {
+        let position = request.position();
+        let notation = if options.chess960 || position.needs_chess960() {
+            CastlingNotation::Chess960
+        } else {
+            CastlingNotation::Standard
+        };
+        let line = if position.legal_moves().is_empty() {
+            let score = if position.is_check() { "mate 0" } else { "cp 0" };
+            self.output.say(&format!("info depth 0 score {score}"))?;
+            Vec::new()
+        } else if let Some(mv) = self.book_move(request, options, signals) {
+            self.output.say("info string book move")?;
+            vec![mv]
+        } else {
+            self.prepare(options)?;
+            self.search(request, signals, notation)?
+        };
+
+        while signals.must_wait() {
+            thread::park();
+        }
+        signals.done.store(true, Relaxed);
+        let best = line.first().unwrap_or(&Move::NULL).uci(notation);
+        let ponder =
+            line.get(1).map_or(String::new(), |mv| format!(" ponder {}", mv.uci(notation)));
+        self.output.say(&format!("bestmove {best}{ponder}"))
+    }
+
+    /// Analysis never uses the book.
+    fn book_move(&self, request: &Request, options: &Options, signals: &Signals) -> Option<Move> {
+        let wanted = options.own_book && !signals.infinite && request.only.is_empty();
+        wanted.then(|| book::choose(&request.position(), self.seed)).flatten()
+    }
+
+    /// Searches aloud, and gives the best line.
+    fn search(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        notation: CastlingNotation,
+    ) -> io::Result<Vec<Move>> {
+        let mut told = None;
+        let mut tell = |report: &Report| {
+            if told.replace(report.nodes) != Some(report.nodes)
+                && self.output.say(&info(report, notation)).is_err()
+            {
+                // Nobody is listening. Writing `bestmove` will report it.
+                signals.stop();
+            }
+        };
+        match self.engine.ponder(request, &signals.stop, &signals.pondering, &mut tell) {
+            Ok(report) => {
+                tell(&report);
+                Ok(report.lines.into_iter().next().map_or(Vec::new(), |line| line.moves))
+            }
+            Err(error) => self.output.complain(&error.to_string()).map(|()| Vec::new()),
+        }
+    }
+}
+
+/// An `info` line for each of the report's lines.
+fn info(report: &Report, notation: CastlingNotation) -> String {
+    let Report { depth, nodes, elapsed, .. } = report;
+    let (time, speed) =
+        (elapsed.as_millis(), u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1));
+    let lines = (1..).zip(&report.lines).map(|(rank, line)| {
+        let score = match line.score {
+            Score::Centipawns(centipawns) => format!("cp {centipawns}"),
+            Score::Mate(moves) => format!("mate {moves}"),
+        };
+        let mut text =
+            format!("info depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv");
+        for mv in &line.moves {
+            let _ = write!(text, " {}", mv.uci(notation));
+        }
+        text
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,8 @@
+//! Making the evaluation network: labelled positions first, then training.
+
+pub mod datagen;
+mod labeller;
+mod model;
+mod optimizer;
+mod sample;
+pub mod train;
