@@ -8,12 +8,17 @@ use crate::search::exchange;
 /// More than the network gives for the material just before, so that the search trades down.
 const WON: i32 = 1500;
 
+/// The side that has only its king.
+#[inline]
+pub(crate) fn bare_side(position: &Position) -> Option<Color> {
+    let kings = position.by_role(Role::King);
+    Color::ALL.into_iter().find(|&color| (position.by_color(color) & !kings).is_empty())
+}
+
 /// The score for the side to move if one side has a bare king and the other can force mate.
 #[inline]
 pub(super) fn evaluate(position: &Position) -> Option<i32> {
-    let kings = position.by_role(Role::King);
-    let loser =
-        Color::ALL.into_iter().find(|&color| (position.by_color(color) & !kings).is_empty())?;
+    let loser = bare_side(position)?;
     let score = for_winner(position, !loser)? * UNITS_PER_CENTIPAWN;
     Some(if position.turn() == loser { -score } else { score })
 }

@@ -12,6 +12,7 @@ mod portable;
 use tabiya_core::{Move, Position};
 
 use accumulator::Accumulators;
+pub(crate) use bare_king::bare_side;
 
 /// The search counts in units finer than the centipawn.
 pub(crate) const UNITS_PER_CENTIPAWN: i32 = 2;

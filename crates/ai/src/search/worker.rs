@@ -13,7 +13,7 @@ use super::history::{Context, History, PieceTo};
 use super::table::Table;
 use super::time::Budget;
 use super::value::MAX_PLY;
-use crate::eval::{Evaluator, InstructionSet};
+use crate::eval::{self, Evaluator, InstructionSet};
 use crate::{Request, Stop};
 
 /// The nodes between looks at the clock and the stop signal: well under a millisecond's worth.
@@ -223,6 +223,10 @@ impl<'a> Worker<'a> {
     /// Fades an evaluation as the 50-move rule nears, and adds what similar positions have taught.
     #[inline]
     pub fn corrected(&self, position: &Position, raw: i32) -> i32 {
+        // Either would drown the small steps by which a bare king is driven to the edge.
+        if eval::bare_side(position).is_some() {
+            return raw;
+        }
         let faded = raw * (200 - position.halfmove_clock().min(100) as i32) / 200;
         faded + self.memory.correction.get(position, self.earlier_moves([1, 2]))
     }
