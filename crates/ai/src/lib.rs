@@ -1,12 +1,13 @@
 //! Tabiya's engine, opponents and game review.
 
 pub mod book;
-#[allow(dead_code)]
 mod classical;
 pub mod control;
 mod eval;
 pub mod external;
 pub mod opening;
+pub mod opponent;
+pub mod rating;
 mod request;
 pub mod review;
 mod search;

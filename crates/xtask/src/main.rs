@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod data;
+mod levels;
 mod matches;
 mod nnue;
 mod perft_suites;
@@ -22,6 +23,8 @@ enum Task {
     Datagen(nnue::datagen::Args),
     /// Train the network
     Train(nnue::train::Args),
+    /// Train and measure the levels
+    Levels(levels::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -31,5 +34,6 @@ fn main() -> anyhow::Result<()> {
         Task::Solve(args) => solve::run(&args),
         Task::Datagen(args) => nnue::datagen::run(&args),
         Task::Train(args) => nnue::train::run(&args),
+        Task::Levels(args) => levels::run(args),
     }
 }

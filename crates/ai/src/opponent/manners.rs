@@ -1,0 +1,90 @@
+//! What a player does besides moving: takes time, resigns, and answers a draw offer.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use tabiya_core::{Color, Move, Position, Score};
+
+use super::Thought;
+use crate::{GameTime, classical};
+
+/// Below this rating people play on until they are mated.
+const RESIGNS_FROM: u32 = 1400;
+/// With less time than this and no increment, a player may well lose on time.
+const SCRAMBLE: Duration = Duration::from_secs(20);
+/// An ordinary move's pause without a clock, and the most that a slow clock stretches it to.
+const UNTIMED_PAUSE: Duration = Duration::from_millis(1200);
+const SLOWEST_PAUSE: Duration = Duration::from_secs(5);
+
+/// A player who has just chosen a move.
+pub(super) struct Manners<'a> {
+    pub rating: u32,
+    pub position: &'a Position,
+    /// The game's positions before this one.
+    pub earlier: &'a [Position],
+    pub clock: Option<&'a GameTime>,
+    pub thought: Thought,
+}
+
+impl Manners<'_> {
+    /// Short for a book move or an obvious one, and long where many moves look alike.
+    pub fn pause(&self, prediction: &[(Move, f32)], rng: &mut Rng) -> Duration {
+        let entropy: f32 = prediction.iter().map(|&(_, p)| -p * p.max(1e-9).ln()).sum();
+        let effort = match self.thought {
+            Thought::Book => 0.3,
+            Thought::Search { .. } => {
+                let warmed_up = (0.4 + self.position.fullmove_number() as f32 / 15.0).min(1.0);
+                0.25 + 0.45 * entropy * warmed_up
+            }
+        };
+        let effort = effort * (0.8 * (rng.f32() + rng.f32() - 1.0)).exp();
+        let Some(clock) = self.clock else { return UNTIMED_PAUSE.mul_f32(effort) };
+        let us = self.position.turn().index();
+        let (remaining, increment) = (clock.remaining[us], clock.increment[us]);
+        let ordinary = (remaining / 45).saturating_add(increment / 2).min(SLOWEST_PAUSE);
+        // The last second is kept for what it costs to make the moves.
+        ordinary.mul_f32(effort).min(remaining.saturating_sub(Duration::from_secs(1)) / 8)
+    }
+
+    /// Only when the search sees no hope, and the board has shown as much for some moves.
+    pub fn resigns(&self) -> bool {
+        if self.rating < RESIGNS_FROM {
+            return false;
+        }
+        let hopeless = -1100 + (self.rating.min(2400) - RESIGNS_FROM) as i32 * 2 / 5;
+        let them = !self.position.turn();
+        let own_turns = self.earlier.iter().rev().skip(1).step_by(2).take(2);
+        self.score() <= Score::Centipawns(hopeless)
+            && own_turns.filter(|earlier| classical::evaluate(earlier) <= hopeless / 2).count() == 2
+            && self.position.can_mate(them)
+            && !self.is_short_of_time(them)
+    }
+
+    /// When worse, when unable to win, or when the game is level and has been played out.
+    pub fn accepts_draw(&self) -> bool {
+        let us = self.position.turn();
+        let is_played_out = self.position.fullmove_number() >= 30
+            || self.position.halfmove_clock() >= 20
+            || classical::phase(self.position) <= 6;
+        let at_most = match (self.is_short_of_time(us), self.is_short_of_time(!us)) {
+            (true, false) => 200,
+            (false, true) => -400,
+            _ if is_played_out => 30,
+            _ => -150,
+        };
+        !self.position.can_mate(us) || self.score() <= Score::Centipawns(at_most)
+    }
+
+    fn score(&self) -> Score {
+        match self.thought {
+            Thought::Book => Score::Centipawns(0),
+            Thought::Search { after, .. } => after,
+        }
+    }
+
+    fn is_short_of_time(&self, color: Color) -> bool {
+        self.clock.is_some_and(|clock| {
+            clock.remaining[color.index()] < SCRAMBLE && clock.increment[color.index()].is_zero()
+        })
+    }
+}

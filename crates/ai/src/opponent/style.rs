@@ -1,0 +1,87 @@
+//! How each rating thinks. These numbers are the levels' calibration.
+
+use tabiya_core::Position;
+
+use super::model::{Pace, Player};
+
+/// The highest rating that plays by the move model.
+pub(super) const TOP_RATING: u32 = 2400;
+
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// Whose moves the model suggests.
+    pub player: Player,
+    /// How far the choice strays from the model's favourite: 1 is as far as people do.
+    pub whim: f32,
+    /// How much the search's verdict weighs against the model's.
+    pub care: f32,
+    /// How many of the opponent's replies come to mind, drawn from the model with repeats.
+    pub attention: f32,
+    /// The most plies looked ahead, before captures are played out.
+    pub depth: i32,
+    /// The most positions looked at, once each move has been looked at two plies deep.
+    pub nodes: u64,
+    /// The chance of knowing the book's move.
+    pub theory: f32,
+    /// The `care` taken when mating a bare king.
+    technique: f32,
+}
+
+/// From 400 to 2400 by 200; the levels between take the geometric mean of their neighbours.
+#[rustfmt::skip]
+const TABLE: [[f32; 6]; 11] = [
+    // whim  care  attention depth nodes   technique
+    [1.20,   0.10,  1.0,     2.0,    300.0,   3.0],
+    [1.05,   0.20,  1.0,     2.0,    300.0,   6.0],
+    [0.90,   0.50,  1.5,     2.0,    300.0,  12.0],
+    [0.85,   0.90,  2.0,     2.0,    500.0,  30.0],
+    [0.80,   1.40,  3.0,     3.0,    800.0,  80.0],
+    [0.80,   2.00,  4.0,     3.0,   1200.0, 200.0],
+    [0.80,   2.80,  6.0,     4.0,   2000.0, 400.0],
+    [0.80,   3.80,  9.0,     4.0,   3000.0, 600.0],
+    [0.80,   5.00, 14.0,     5.0,   5000.0, 800.0],
+    [0.80,   7.00, 22.0,     6.0,   8000.0, 800.0],
+    [0.80,  10.00, 40.0,     8.0,  14000.0, 800.0],
+];
+
+/// The nodes that a level above [`TOP_RATING`] may search with the built-in engine.
+pub(super) fn engine_nodes(rating: u32) -> u64 {
+    match rating {
+        ..=2600 => 4_000,
+        2601..=2800 => 12_000,
+        _ => 50_000,
+    }
+}
+
+impl Style {
+    pub fn of(rating: u32) -> Self {
+        let rating = rating.clamp(400, TOP_RATING);
+        let hundreds = (rating as usize - 400) / 100;
+        let (below, above) = (TABLE[hundreds / 2], TABLE[hundreds.div_ceil(2)]);
+        let [whim, care, attention, depth, nodes, technique] =
+            std::array::from_fn(|i| (below[i] * above[i]).sqrt());
+        Self {
+            player: Player { rating, pace: Pace::Blitz },
+            whim,
+            care,
+            attention,
+            depth: depth as i32,
+            nodes: nodes as u64,
+            theory: ((rating as f32 - 600.0) / 2000.0).max(0.0),
+            technique,
+        }
+    }
+
+    /// The style for this position: people concentrate when a game drags on, and mate a bare king
+    /// by a method that they have learnt more or less well.
+    pub fn suited_to(mut self, position: &Position) -> Self {
+        if position.by_color(!position.turn()).len() == 1 {
+            self.care = self.technique;
+            self.attention = f32::INFINITY;
+            self.depth += 2;
+            self.nodes *= 3;
+        }
+        self.care *= 1.0 + position.halfmove_clock().saturating_sub(10).min(90) as f32 / 10.0;
+        self
+    }
+}

@@ -1,0 +1,46 @@
+//! Trains the levels' move model, and measures the levels against people and each other.
+
+mod errors;
+mod games;
+mod judge;
+mod ladder;
+mod matching;
+mod speed;
+mod train;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of test data.
+    #[arg(long, global = true, default_value = crate::data::DEFAULT)]
+    data: PathBuf,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Train the move model.
+    Train(train::Args),
+    /// How often the model and the levels choose the move that a person played.
+    Matching(games::Selection),
+    /// The levels' mean loss and blunder rate beside people's, judged by Stockfish.
+    Errors(errors::Args),
+    /// Play levels against the ones below them.
+    Ladder(ladder::Args),
+    /// How long the levels take to choose a move.
+    Speed(games::Selection),
+}
+
+pub fn run(Args { data, command }: Args) -> Result<()> {
+    match command {
+        Command::Train(args) => train::run(&data, &args),
+        Command::Matching(selection) => matching::run(&data, &selection),
+        Command::Errors(args) => errors::run(&data, &args),
+        Command::Ladder(args) => ladder::run(&args),
+        Command::Speed(selection) => speed::run(&data, &selection),
+    }
+}
