@@ -6,6 +6,7 @@ mod format;
 mod info;
 mod input;
 mod perft;
+mod review;
 mod uci;
 
 use std::io::{self, Write};
@@ -36,6 +37,8 @@ enum Command {
     Check(Input),
     /// Write the games as export-format PGN in UTF-8
     Format(Input),
+    /// Write the games with evaluations, glyphs, better lines and explanations added
+    Review(review::Args),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Info(input) => info::run(&input),
         Command::Check(input) => check::run(&input),
         Command::Format(input) => format::run(&input),
+        Command::Review(args) => review::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe, as `head` does, has all that they wanted.

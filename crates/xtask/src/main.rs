@@ -6,6 +6,7 @@ mod levels;
 mod matches;
 mod nnue;
 mod perft_suites;
+mod review;
 mod solve;
 
 use clap::Parser;
@@ -25,6 +26,8 @@ enum Task {
     Train(nnue::train::Args),
     /// Train and measure the levels
     Levels(levels::Args),
+    /// Measure the review and the opening names
+    Review(review::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -35,5 +38,6 @@ fn main() -> anyhow::Result<()> {
         Task::Datagen(args) => nnue::datagen::run(&args),
         Task::Train(args) => nnue::train::run(&args),
         Task::Levels(args) => levels::run(args),
+        Task::Review(args) => review::run(&args),
     }
 }

@@ -92,6 +92,6 @@ fn millis(time: Duration) -> u128 {
 pub(super) fn move_time(limits: &Limits) -> Option<Duration> {
     const SLOWEST_NODES_PER_SECOND: u64 = 20_000;
     let for_nodes = limits.nodes.filter(|_| limits.clock.is_none());
-    let seconds = for_nodes.map(|nodes| (5 + nodes / SLOWEST_NODES_PER_SECOND).min(86_400));
+    let seconds = for_nodes.map(|nodes| (15 + nodes / SLOWEST_NODES_PER_SECOND).min(86_400));
     limits.time.or(seconds.map(Duration::from_secs))
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use tabiya_core::{Move, Position, Score};
 
-use crate::{Line, Report, Request};
+use crate::{Line, Report, Request, evaluate};
 
 /// Keeps arithmetic on a nonsensical score from overflowing.
 const MAX_SCORE: i32 = 100_000;
@@ -100,7 +100,9 @@ impl Lines {
         let mv = *self.legal_part(&[best_move]).first()?;
         let mut known = self.by_rank.values().chain(&self.unproven);
         let best = known.clone().find(|line| line.moves[0] == mv).cloned().unwrap_or_else(|| {
-            let score = known.next().map_or(Score::Centipawns(0), |line| line.score);
+            // An engine may give a book move or a forced one with no score at all.
+            let guess = || Score::Centipawns(evaluate(&self.position));
+            let score = known.next().map_or_else(guess, |line| line.score);
             Line { score, moves: vec![mv] }
         });
         Some(self.report_of([&best].into_iter().chain(self.by_rank.values())))

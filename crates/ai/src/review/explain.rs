@@ -5,7 +5,7 @@ use tabiya_core::{Brush, Score, Shape};
 use super::Judgement;
 use super::look::Look;
 use super::measure::{centipawns, win_percent};
-use super::motif::{self, Tactic};
+use super::motif::{self, Motif, Tactic};
 use super::outlook;
 use super::sequence::{Sequence, Step};
 
@@ -88,13 +88,13 @@ impl Comparison {
             return None;
         }
         let level = self.best.lead_before(0);
-        let allowed = tellable(&self.reply).and_then(|tactic| {
-            let lead = -self.reply.lead_after(tactic.payoff);
+        let allowed = tellable(&self.reply, false).and_then(|tactic| {
+            let lead = -self.reply.lead_from(tactic.payoff);
             let cost = self.best.lead_after(tactic.payoff + 1) - lead;
             (lead < level && self.accounts_for_swing(cost)).then_some((level - lead, tactic))
         });
-        let missed = tellable(&self.best).and_then(|tactic| {
-            let lead = self.best.lead_after(tactic.payoff);
+        let missed = tellable(&self.best, true).and_then(|tactic| {
+            let lead = self.best.lead_from(tactic.payoff);
             let cost = lead + self.reply.lead_after(tactic.payoff + 1);
             self.accounts_for_swing(cost).then_some((lead - level, tactic))
         });
@@ -146,12 +146,16 @@ impl Comparison {
 }
 
 /// The tactic that tells the line best: the one that wins most, with a bias for the earliest.
-pub(super) fn tellable(line: &Sequence) -> Option<Tactic> {
+/// A recapture can be missed, but allowing one is just a trade.
+pub(super) fn tellable(line: &Sequence, may_be_recapture: bool) -> Option<Tactic> {
     let is_forced = |ply| ply <= 2 || line.steps[..ply].iter().step_by(2).all(Step::is_forcing);
+    // A pawn is not worth a long story.
+    let least_gain = |ply| if ply > 2 { 2 } else { 1 };
     motif::tactics(line)
         .into_iter()
+        .filter(|tactic| tactic.motif != Motif::Recapture || may_be_recapture)
         .filter(|tactic| tactic.ply <= LATEST_TACTIC && tactic.payoff <= LATEST_PAYOFF)
-        .filter(|tactic| is_forced(tactic.ply) && tactic.gain(line) > 0)
+        .filter(|tactic| is_forced(tactic.ply) && tactic.gain(line) >= least_gain(tactic.ply))
         .min_by_key(|tactic| {
             let prize = line.steps.get(tactic.payoff).map_or(0, Step::prize);
             tactic.ply as i32 / 2 - prize.min(tactic.gain(line))

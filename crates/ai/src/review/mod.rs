@@ -3,6 +3,22 @@
 //! [`review`] searches a game's main line, [`Review::apply`] writes the findings into the game as
 //! ordinary annotations, and [`Summary::of`] reads them back. [`judge_move`] does the same for a
 //! single move.
+//!
+//! ```
+//! use tabiya_ai::review::{Depth, Judgement, Summary, review};
+//! use tabiya_ai::{Builtin, Engine, Stop};
+//!
+//! let pgn = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
+//! let mut game = tabiya_core::pgn::read_str(pgn).remove(0).game.unwrap();
+//! let mut engines: [Box<dyn Engine>; 1] = [Box::new(Builtin::new(16, 1))];
+//! let review = review(&game, &mut engines, Depth::Quick, &Stop::default(), &|_, _| {})?;
+//! review.expect("nobody cancelled it").apply(&mut game);
+//!
+//! let last = Summary::of(&game).unwrap().judged.pop().unwrap();
+//! assert_eq!(last.judgement, Judgement::Blunder);
+//! assert!(game[last.node].notes().comment.contains("This allows mate in one, Qxf7#."));
+//! # Ok::<(), tabiya_ai::EngineError>(())
+//! ```
 
 mod annotate;
 mod explain;

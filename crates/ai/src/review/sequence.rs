@@ -99,6 +99,12 @@ impl Sequence {
         None
     }
 
+    /// Whether the capture at `payoff` wins something beyond what the move at `ply` took, and so
+    /// is more than a trade.
+    pub fn collects(&self, ply: usize, payoff: usize) -> bool {
+        self.ends_in_mate() || self.lead_from(payoff) > self.lead_before(ply + 1)
+    }
+
     /// The attacker's lead in material before `ply`.
     pub fn lead_before(&self, ply: usize) -> i32 {
         lead(self.steps.get(ply).map_or(&self.start, |step| &step.before), self.attacker())
@@ -107,9 +113,18 @@ impl Sequence {
     /// The attacker's lead in material once `ply` and the captures and checks that follow it are
     /// over, which two quiet moves in a row are taken to show.
     pub fn lead_after(&self, ply: usize) -> i32 {
+        self.lead_when_calm(ply, 2)
+    }
+
+    /// The lead that `ply` itself brings and that lasts: without anything won after a lull.
+    pub fn lead_from(&self, ply: usize) -> i32 {
+        self.lead_when_calm(ply, 1).min(self.lead_after(ply))
+    }
+
+    fn lead_when_calm(&self, ply: usize, quiet_moves: usize) -> i32 {
         let is_quiet = |step: &Step| !step.is_forcing() && !step.before.is_check();
         let rest = self.steps.get(ply + 1..).unwrap_or_default();
-        if let Some(calm) = rest.windows(2).find(|pair| pair.iter().all(is_quiet)) {
+        if let Some(calm) = rest.windows(quiet_moves).find(|steps| steps.iter().all(is_quiet)) {
             return lead(&calm[0].before, self.attacker());
         }
         let Some(last) = self.steps.last() else { return self.lead_before(0) };

@@ -33,7 +33,7 @@ pub fn read_line(position: &tabiya_core::Position, mv: Move, line: &Line) -> Opt
     let sequence = Sequence::new(Some(previous), previous.after, &line.moves);
     let (mate, told) = match line.score {
         Score::Mate(moves @ 1..) => (motif::mate(&sequence, moves), motif::mate(&sequence, moves)),
-        _ => (None, explain::tellable(&sequence)),
+        _ => (None, explain::tellable(&sequence, false)),
     };
     Some(Reading {
         motifs: motif::tactics(&sequence).into_iter().chain(mate).map(|it| it.motif).collect(),

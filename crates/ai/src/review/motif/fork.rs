@@ -20,7 +20,8 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
 
     let (victim, payoff) = targets.iter().find_map(|&target| {
         let payoff = line.falls(target, ply)?;
-        (line.steps[payoff].from() == forker).then_some((target, payoff))
+        (line.steps[payoff].from() == forker && line.collects(ply, payoff))
+            .then_some((target, payoff))
     })?;
     let other = *targets.iter().find(|&&target| target != victim)?;
     targets.retain(|target| [victim, other].contains(target));

@@ -4,55 +4,100 @@ use tabiya_core::Role;
 
 use super::{Motif, Sequence, Tactic};
 use crate::control::{exchange, worth};
+use crate::review::sequence::Step;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = line.steps.get(ply).filter(|step| ply == 0 && !step.mv.is_en_passant())?;
     let (victim, square, after) = (step.captured()?, step.to(), &step.after);
-    let cost = exchange(after, square, step.role(), after.turn(), after.occupied());
-    if cost >= worth(victim) {
+    if exchange(after, square, step.role(), after.turn(), after.occupied()) >= worth(victim) {
         return None;
     }
-    let is_undefended = after.legal_moves().iter().all(|mv| mv.to() != square)
-        && (step.before.attackers(square, step.before.occupied()) & after.by_color(after.turn()))
-            .is_empty();
-    let arrival = line.previous.filter(|previous| previous.to() == square);
-    let taken_first = arrival.and_then(|arrival| arrival.captured());
-    let motif = match victim {
-        _ if taken_first.is_some_and(|role| worth(role) >= worth(victim)) => Motif::Recapture,
-        _ if !is_undefended => Motif::Underdefended,
-        Role::Pawn => Motif::HangingPawn,
-        _ => Motif::HangingPiece,
+    let guards = after.attackers(square, after.occupied()) & after.by_color(after.turn());
+    let capture = Capture {
+        step,
+        victim,
+        is_defended: !guards.is_empty(),
+        is_answered: line.steps.get(1).is_some_and(|reply| reply.captures_on(square)),
+        arrival: line.previous.filter(|previous| previous.to() == square),
+        gain: line.lead_from(0) - line.lead_before(0),
     };
+    let tactic = Tactic::new(line, capture.motif(), ply, ply, &capture.effect());
+    Some(Tactic { allowed: capture.reproach(), ..tactic }.showing([(square, square)]))
+}
 
-    let (name, capture) = (victim.name(), step.san());
-    let piece = format!("the {name} on {square}");
-    let gain = line.lead_after(ply) - line.lead_before(ply);
-    let wins_it = gain >= (worth(victim) - 1).max(1);
-    let spoils = if wins_it { "it" } else { "material" };
-    let allowed = match (arrival, taken_first) {
-        (_, Some(role)) if wins_it => {
-            format!("This gives up the {name} for a {}, as {capture} takes back.", role.name())
+struct Capture<'a> {
+    step: &'a Step,
+    victim: Role,
+    is_defended: bool,
+    /// Whether the defender takes back.
+    is_answered: bool,
+    /// The move that has just put the victim there.
+    arrival: Option<Step>,
+    gain: i32,
+}
+
+impl Capture<'_> {
+    /// What the victim took on arriving.
+    fn bait(&self) -> Option<Role> {
+        self.arrival?.captured()
+    }
+
+    fn motif(&self) -> Motif {
+        match self.victim {
+            victim if self.bait().is_some_and(|bait| worth(bait) >= worth(victim)) => {
+                Motif::Recapture
+            }
+            _ if self.is_defended => Motif::Underdefended,
+            Role::Pawn => Motif::HangingPawn,
+            _ => Motif::HangingPiece,
         }
-        (Some(_), _) => format!("The {name} is not safe on {square}, and {capture} wins {spoils}."),
-        _ => {
-            let state = if is_undefended {
-                "undefended".to_owned()
-            } else if worth(step.role()) < worth(victim) {
-                format!("attacked by a {}", step.role().name())
-            } else {
-                "with too few defenders".to_owned()
-            };
-            format!("This leaves {piece} {state}, and {capture} wins {spoils}.")
+    }
+
+    /// A piece is won even if a pawn goes in return.
+    fn is_outright(&self) -> bool {
+        self.gain >= (worth(self.victim) - 1).max(1)
+    }
+
+    /// What is won, with `victim` as the words for the victim.
+    fn spoils(&self, victim: &str) -> String {
+        let taker = self.step.role();
+        if self.is_outright() {
+            victim.to_owned()
+        } else if !self.is_answered || self.gain != worth(self.victim) - worth(taker) {
+            "material".to_owned()
+        } else if self.victim == Role::Rook {
+            "the exchange".to_owned()
+        } else {
+            format!("{victim} for a {}", taker.name())
         }
-    };
-    let effect = match motif {
-        _ if taken_first.is_some() => format!("taking back on {square}"),
-        _ if !wins_it => format!("winning material on {square}"),
-        Motif::Underdefended => format!("winning {piece}"),
-        _ => format!("winning the undefended {name} on {square}"),
-    };
-    Some(
-        Tactic { allowed, ..Tactic::new(line, motif, ply, ply, &effect) }
-            .showing([(square, square)]),
-    )
+    }
+
+    fn effect(&self) -> String {
+        let (name, square) = (self.victim.name(), self.step.to());
+        if self.bait().is_some() {
+            return format!("taking back on {square}");
+        }
+        let state = if self.is_defended { "" } else { "undefended " };
+        format!("winning {}", self.spoils(&format!("the {state}{name} on {square}")))
+    }
+
+    fn reproach(&self) -> String {
+        let (name, square, taker) = (self.victim.name(), self.step.to(), self.step.role());
+        let (san, spoils) = (self.step.san(), self.spoils("it"));
+        if let Some(bait) = self.bait().filter(|_| self.is_outright()) {
+            return format!("This gives up the {name} for a {}, as {san} takes back.", bait.name());
+        }
+        if self.arrival.is_some() {
+            let spoils = if self.bait().is_some() { "material" } else { &spoils };
+            return format!("The {name} is not safe on {square}, and {san} wins {spoils}.");
+        }
+        let state = if !self.is_defended {
+            "undefended".to_owned()
+        } else if worth(taker) < worth(self.victim) {
+            format!("attacked by a {}", taker.name())
+        } else {
+            "with too few defenders".to_owned()
+        };
+        format!("This leaves the {name} on {square} {state}, and {san} wins {spoils}.")
+    }
 }

@@ -1,6 +1,6 @@
 //! Forced mate, and the patterns that have names.
 
-use tabiya_core::{Color, Position, Rank, Role, attacks};
+use tabiya_core::{Bitboard, Position, Rank, Role, attacks};
 
 use super::{Motif, Sequence, Tactic};
 
@@ -33,12 +33,13 @@ fn is_smothered(end: &Position) -> bool {
         && !(end.checkers() & end.by_role(Role::Knight)).is_empty()
 }
 
-/// Mate along the first rank, with the king's own pieces barring the way off it.
+/// Mate along the first rank, with nothing but the king's own pieces barring the way off it.
 fn is_back_rank(end: &Position) -> bool {
-    let king = end.king(end.turn());
-    let home = if end.turn() == Color::White { Rank::First } else { Rank::Eighth };
-    let mut exits = attacks::king(king).into_iter().filter(|square| square.rank() != home);
+    let (king, own) = (end.king(end.turn()), end.by_color(end.turn()));
+    let home = Rank::First.relative_to(end.turn());
+    let is_blocked =
+        |exit| own.contains(exit) && (end.attackers(exit, end.occupied()) & !own).is_empty();
     king.rank() == home
-        && end.checkers().into_iter().any(|checker| checker.rank() == home)
-        && exits.all(|square| end.by_color(end.turn()).contains(square))
+        && !(end.checkers() & home).is_empty()
+        && (attacks::king(king) & !Bitboard::from(home)).into_iter().all(is_blocked)
 }

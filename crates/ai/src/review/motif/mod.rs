@@ -68,11 +68,11 @@ impl Tactic {
 
     /// The material that the attacker has gained since the start of the line, when it is over.
     pub fn gain(&self, line: &Sequence) -> i32 {
-        line.lead_after(self.payoff) - line.lead_before(0)
+        line.lead_from(self.payoff) - line.lead_before(0)
     }
 
     fn pays(&self, line: &Sequence) -> bool {
-        let lead = line.lead_after(self.payoff);
+        let lead = line.lead_from(self.payoff);
         line.ends_in_mate() || lead > line.lead_before(0).max(line.lead_before(self.ply))
     }
 }
@@ -91,6 +91,7 @@ pub(super) fn tactics(line: &Sequence) -> Vec<Tactic> {
         trapped::find,
         hanging::find,
         promotion::find,
+        pin::find_shelter,
     ];
     line.attacks()
         .flat_map(|(ply, _)| finders.iter().filter_map(move |find| find(line, ply)))

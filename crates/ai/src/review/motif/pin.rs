@@ -1,9 +1,9 @@
 //! A piece shields a greater one, so that it can neither run nor guard.
 
-use tabiya_core::{Position, Role, Square, attacks};
+use tabiya_core::{Bitboard, Position, Role, Square, attacks};
 
 use super::{Motif, Sequence, Tactic, behind, reach, role_at, the};
-use crate::control::{hangs, worth};
+use crate::control::{exchange, hangs, worth};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Pin {
@@ -28,6 +28,19 @@ impl Pin {
         pins
     }
 
+    /// The pieces that the pinned one would win if it were free. The defender is to move.
+    fn spares(self, position: &Position) -> Bitboard {
+        let (taker, attacker) = (role_at(position, self.pinned), !position.turn());
+        let barred = reach(position, self.pinned) & !attacks::line(self.pinner, self.shielded);
+        let would_win = |&square: &Square| {
+            let cost =
+                exchange(position, square, taker, attacker, position.occupied() ^ self.pinned);
+            cost < worth(role_at(position, square))
+        };
+        let targets = barred & position.by_color(attacker) & !position.by_role(Role::King);
+        targets.into_iter().filter(would_win).collect()
+    }
+
     fn tactic(self, line: &Sequence, ply: usize, payoff: usize, effect: &str) -> Tactic {
         let to_king = role_at(&line.steps[ply].after, self.shielded) == Role::King;
         let motif = if to_king { Motif::Pin } else { Motif::RelativePin };
@@ -43,7 +56,9 @@ pub(super) fn find_victim(line: &Sequence, ply: usize) -> Option<Tactic> {
         let is_threatened = reach(position, step.to()).contains(pin.pinned)
             && role_at(position, pin.pinned) != Role::Pawn
             && hangs(position, pin.pinned);
-        let payoff = line.falls(pin.pinned, ply).filter(|_| is_threatened)?;
+        let payoff = line
+            .falls(pin.pinned, ply)
+            .filter(|&payoff| is_threatened && line.collects(ply, payoff))?;
         let (pinned, shielded) = (the(position, pin.pinned), the(position, pin.shielded));
         let effect = if pin.pinner == step.to() {
             format!("pinning {pinned} to {shielded}")
@@ -56,25 +71,29 @@ pub(super) fn find_victim(line: &Sequence, ply: usize) -> Option<Tactic> {
 
 /// The move goes to a square that a pinned piece only seems to guard.
 pub(super) fn find_helpless_guard(line: &Sequence, ply: usize) -> Option<Tactic> {
-    let step = &line.steps[ply];
-    let (position, square) = (&step.after, step.to());
-    let is_taken = line.steps.get(ply + 1).is_some_and(|reply| reply.captures_on(square));
-    let is_guarded = !(position.attackers(square, position.occupied())
-        & position.by_color(line.attacker()))
-    .is_empty();
-    let pin = Pin::all(line, position).into_iter().find(|pin| {
-        let would_pay = !is_guarded
-            || position.is_checkmate()
-            || worth(role_at(position, pin.pinned)) <= worth(step.role());
-        reach(position, pin.pinned).contains(square)
-            && !attacks::line(pin.pinner, pin.shielded).contains(square)
-            && would_pay
-    })?;
-    if is_taken || !step.is_forcing() {
+    let (position, square) = (&line.steps[ply].after, line.steps[ply].to());
+    if line.steps.get(ply + 1).is_some_and(|reply| reply.captures_on(square)) {
         return None;
     }
+    let pin =
+        Pin::all(line, position).into_iter().find(|pin| pin.spares(position).contains(square))?;
     let (pinned, shielded) = (the(position, pin.pinned), the(position, pin.shielded));
     let effect = format!("which works because {pinned} is pinned to {shielded}");
-    let payoff = if step.captured().is_some() { ply } else { ply + 2 };
-    Some(pin.tactic(line, ply, payoff, &effect))
+    Some(pin.tactic(line, ply, next_capture(line, ply), &effect))
+}
+
+/// The attacker has time for the move, as the piece that attacks one of theirs may not take it.
+pub(super) fn find_shelter(line: &Sequence, ply: usize) -> Option<Tactic> {
+    let position = &line.steps[ply].after;
+    let pins = Pin::all(line, position).into_iter();
+    pins.filter(|pin| position.pinned().contains(pin.pinned)).find_map(|pin| {
+        let spared = the(position, pin.spares(position).first()?);
+        let pinned = role_at(position, pin.pinned).name();
+        let effect = format!("and the pinned {pinned} on {} cannot take {spared}", pin.pinned);
+        Some(pin.tactic(line, ply, next_capture(line, ply), &effect))
+    })
+}
+
+fn next_capture(line: &Sequence, ply: usize) -> usize {
+    if line.steps[ply].captured().is_some() { ply } else { ply + 2 }
 }

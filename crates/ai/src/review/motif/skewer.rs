@@ -4,16 +4,21 @@ use super::{Motif, Sequence, Tactic, behind, pair, reach, role_at};
 use crate::control::worth;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
-    let [attack, flight, capture] = line.steps.get(ply..ply + 3)? else { return None };
-    let (position, skewer, front) = (&attack.after, attack.to(), flight.from());
-    let back = behind(position, skewer, front)?;
-    let roles = (role_at(position, front), role_at(position, back));
-    let is_skewer = reach(position, skewer).contains(front)
-        && worth(roles.0) > worth(roles.1)
-        && capture.from() == skewer
-        && capture.captures_on(back);
-    is_skewer.then(|| {
-        let effect = format!("skewering {}", pair(roles.0, roles.1));
-        Tactic::new(line, Motif::Skewer, ply, ply + 2, &effect).showing([(skewer, back)])
+    let (position, skewer) = (&line.steps[ply].after, line.steps[ply].to());
+    let fronts = reach(position, skewer) & position.by_color(position.turn());
+    fronts.into_iter().find_map(|front| {
+        let back = behind(position, skewer, front)?;
+        let (greater, lesser) = (role_at(position, front), role_at(position, back));
+        let payoff = line.falls(back, ply)?;
+        let capture = &line.steps[payoff];
+        let is_skewer = worth(greater) > worth(lesser)
+            && (capture.from(), capture.to()) == (skewer, back)
+            && line.steps[payoff - 1].from() == front
+            && !capture.after.is_checkmate()
+            && line.collects(ply, payoff);
+        is_skewer.then(|| {
+            let effect = format!("skewering {}", pair(greater, lesser));
+            Tactic::new(line, Motif::Skewer, ply, payoff, &effect).showing([(skewer, back)])
+        })
     })
 }

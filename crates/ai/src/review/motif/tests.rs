@@ -42,7 +42,7 @@ fn hanging_pieces() {
         (
             "6k1/6b1/8/8/8/8/7P/R2R2K1 w",
             "h3 Bxa1 Rxa1 Kf7",
-            "This leaves the rook on a1 attacked by a bishop, and Bxa1 wins material.",
+            "This leaves the rook on a1 attacked by a bishop, and Bxa1 wins the exchange.",
         ),
         (
             "6k1/8/4p3/3p4/8/8/8/3Q2K1 w",

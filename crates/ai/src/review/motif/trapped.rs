@@ -12,7 +12,7 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     }
     let pieces = position.by_color(position.turn()) & !position.by_role(Role::Pawn);
     pieces.into_iter().filter(|&square| is_trapped(position, square)).find_map(|square| {
-        let payoff = line.falls(square, ply)?;
+        let payoff = line.falls(square, ply).filter(|&payoff| line.collects(ply, payoff))?;
         let effect = format!("trapping {}", the(position, square));
         let tactic = Tactic::new(line, Motif::TrappedPiece, ply, payoff, &effect);
         Some(tactic.showing([(square, square)]))
