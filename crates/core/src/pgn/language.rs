@@ -39,6 +39,7 @@ pub(super) fn detect(
     text: &str,
     header: &Header,
     fault: usize,
+    report: &mut Report,
 ) -> Result<Option<(&'static Language, String)>, Refusal> {
     let tokens = |language| Lexer::new(text.as_bytes(), header.movetext.start, language);
     let spells_all = |language| !tokens(language).any(|token| token == Token::Unknown);
@@ -51,12 +52,19 @@ pub(super) fn detect(
             Ok(Some((first, names(&legal))))
         }
         Some(_) => refusal(format!("the piece letters could be {}, which differ", names(&legal))),
-        // The moves before the fault cannot be trusted if a letter of theirs means another piece.
-        None if !possible.is_empty() && !spells_all(None) => refusal(format!(
-            "the piece letters look {}, but the moves are not all legal when read so",
-            names(&possible)
-        )),
-        None => Ok(None),
+        None if possible.is_empty() || spells_all(None) => Ok(None),
+        None => {
+            let names = names(&possible);
+            let message = format!("the piece letters look {names}, but then some move is illegal");
+            // The moves before the fault stand, unless a letter of theirs may mean another piece.
+            let before = &text.as_bytes()[..fault];
+            let so_far = |language| Lexer::new(before, header.movetext.start, language);
+            if !possible.iter().all(|&it| so_far(Some(it)).eq(so_far(None))) {
+                return refusal(message);
+            }
+            report.warn(fault, message);
+            Ok(None)
+        }
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a> Record<'a> {
             let Some(fault) = first_fault.filter(|_| language.is_none()) else {
                 return Ok(visited);
             };
-            let Some((found, names)) = language::detect(text, &header, fault)? else {
+            let Some((found, names)) = language::detect(text, &header, fault, report)? else {
                 return Ok(visited);
             };
             language = Some(found);

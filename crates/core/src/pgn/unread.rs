@@ -67,7 +67,8 @@ pub(super) fn too_deep(offset: usize) -> Refusal {
 fn defuse(c: char, starts_line: bool) -> char {
     match c {
         '}' => '｝',
-        '[' if starts_line => '［',
+        '[' => '［',
+        '<' => '＜',
         '%' if starts_line => '％',
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
