@@ -3,5 +3,6 @@
 #[allow(unused_imports)]
 pub mod board;
 pub mod editor;
+pub mod game_list;
 pub mod theme;
 pub mod widgets;
