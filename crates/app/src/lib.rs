@@ -1,10 +1,72 @@
-//! The Tabiya desktop app.
+//! The Tabiya desktop app. Its only public item is [`run`].
 
-#[allow(dead_code)]
+mod app;
 mod look;
-#[allow(dead_code)]
+mod model;
 mod services;
-#[allow(dead_code, unused_imports)]
 mod storage;
-#[allow(dead_code)]
+#[cfg(test)]
+mod tests;
 mod ui;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use egui::ViewportBuilder;
+
+use crate::app::App;
+use crate::model::Action;
+use crate::model::files::FileAction;
+use crate::model::settings::SMALLEST_WINDOW;
+use crate::services::crash;
+use crate::services::home::{Folders, Home};
+
+/// Play, review, annotate and keep your chess games.
+///
+/// With no argument, Tabiya returns to where you left off.
+#[derive(Parser)]
+#[command(name = "tabiya", version)]
+struct Arguments {
+    /// A PGN or FEN file to open on the analysis board
+    file: Option<PathBuf>,
+    /// A position to open on the analysis board
+    #[arg(long, conflicts_with = "file")]
+    fen: Option<String>,
+}
+
+/// Reads the command line and runs the window until it is closed.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let folders = Folders::of_user();
+    crash::log_panics(folders.data.clone());
+    let (home, stored) = Home::open(folders);
+
+    let viewport = ViewportBuilder::default()
+        .with_app_id("tabiya")
+        .with_icon(ui::board::app_icon())
+        .with_inner_size(stored.settings.clone().in_range().window_size)
+        .with_min_inner_size(SMALLEST_WINDOW)
+        .with_maximized(stored.settings.maximized);
+    let options = eframe::NativeOptions {
+        viewport,
+        renderer: eframe::Renderer::Glow,
+        dithering: false,
+        ..Default::default()
+    };
+    let create = |creation: &eframe::CreationContext| {
+        let mut app = App::new(&creation.egui_ctx, home, stored);
+        let open = arguments.file.map(|path| FileAction::Open(path, None));
+        if let Some(action) = open.or(arguments.fen.map(FileAction::LoadFen)) {
+            app.act(Action::File(action));
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    match eframe::run_native("Tabiya", options, Box::new(create)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tabiya: cannot open a window: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -89,6 +89,11 @@ impl Palette {
     pub fn of(ui: &Ui) -> &'static Palette {
         if ui.visuals().dark_mode { &DARK } else { &LIGHT }
     }
+
+    /// Its tones are dark enough to carry white text, whatever the window's theme.
+    pub fn light() -> &'static Palette {
+        &LIGHT
+    }
 }
 
 fn bold_family() -> FontFamily {
@@ -108,6 +113,14 @@ pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
     ctx.style_mut_of(Theme::Light, |style| restyle(style, &LIGHT));
     ctx.style_mut_of(Theme::Dark, |style| restyle(style, &DARK));
+}
+
+/// Switches the fading of menus and dialogs on or off.
+pub fn allow_motion(ctx: &Context, allowed: bool) {
+    let seconds = if allowed { 0.1 } else { 0.0 };
+    if ctx.global_style().animation_time != seconds {
+        ctx.all_styles_mut(|style| style.animation_time = seconds);
+    }
 }
 
 /// Noto Sans for Latin, Greek and Cyrillic, then the icons, then DejaVu for chess signs.

@@ -44,6 +44,11 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(strong(text).color(Color32::WHITE)).fill(Palette::of(ui).accent))
 }
 
+/// One of several buttons, of which the `expected` one stands out.
+pub fn choice_button(ui: &mut Ui, text: &str, expected: bool) -> Response {
+    if expected { primary_button(ui, text) } else { ui.button(text) }
+}
+
 /// A one-line text field in the window's style. Give it an `accessible_name` once added.
 pub fn field(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).margin(Margin::symmetric(space::S as i8, space::XS as i8))

@@ -32,7 +32,7 @@ use input::{Cursor, Spoken};
 pub use input::{Input, Place};
 use motion::Motion;
 pub use picture::Picture;
-pub use pieces::{PieceSet, PieceSetError, app_icon, piece_name};
+pub use pieces::{PieceSet, app_icon, piece_name};
 use promotion::{Backdrop, Promotion};
 use scene::Scene;
 use sprites::Sprites;

@@ -1,0 +1,143 @@
+//! The user's choices. Field names are the stored format: add freely, never rename.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::terms::NewGame;
+use crate::look::BoardTheme;
+
+pub const LINES: RangeInclusive<usize> = 1..=5;
+pub const ZOOM: RangeInclusive<f32> = 0.75..=3.0;
+pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
+const RECENT_FILES: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub appearance: Appearance,
+    pub board_theme: BoardTheme,
+    pub piece_folder: Option<PathBuf>,
+    pub coordinates: bool,
+    pub animate: bool,
+    pub blindfold: bool,
+    pub zoom: f32,
+    pub window_size: [f32; 2],
+    pub maximized: bool,
+
+    pub volume: f32,
+    pub muted: bool,
+
+    pub name: String,
+    pub auto_queen: bool,
+    pub premoves: bool,
+    /// Threefold repetition and fifty moves must be claimed, as under FIDE.
+    pub claim_draws: bool,
+    /// With two players, the side to move sits at the bottom.
+    pub turn_board: bool,
+    pub human_pace: bool,
+    pub coach: bool,
+    pub show_thinking: bool,
+    pub new_game: NewGame,
+
+    pub lines: usize,
+    /// The engine that analyses and reviews; `None` is the built-in one.
+    pub analyst: Option<PathBuf>,
+    pub engines: Vec<EngineSpec>,
+
+    pub recent: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Appearance {
+    System,
+    Light,
+    Dark,
+}
+
+/// Another UCI engine, with the options that the user changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EngineSpec {
+    pub name: String,
+    pub path: PathBuf,
+    pub options: BTreeMap<String, String>,
+}
+
+impl EngineSpec {
+    /// An engine that has not told its name yet goes by that of its file.
+    pub fn at(path: &Path) -> EngineSpec {
+        let mut name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if let Some(initial) = name.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        EngineSpec { name, path: path.to_owned(), options: BTreeMap::new() }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            appearance: Appearance::System,
+            board_theme: BoardTheme::default(),
+            piece_folder: None,
+            coordinates: true,
+            animate: true,
+            blindfold: false,
+            zoom: 1.0,
+            window_size: [1080.0, 720.0],
+            maximized: false,
+            volume: 0.7,
+            muted: false,
+            name: "Player".into(),
+            auto_queen: false,
+            premoves: true,
+            claim_draws: false,
+            turn_board: false,
+            human_pace: true,
+            coach: false,
+            show_thinking: false,
+            new_game: NewGame::default(),
+            lines: 3,
+            analyst: None,
+            engines: Vec::new(),
+            recent: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Brings every number into its range, since people edit the file by hand.
+    pub fn in_range(mut self) -> Settings {
+        self.zoom = self.zoom.clamp(*ZOOM.start(), *ZOOM.end());
+        self.lines = self.lines.clamp(*LINES.start(), *LINES.end());
+        self.volume = self.volume.clamp(0.0, 1.0);
+        for (side, least) in self.window_size.iter_mut().zip(SMALLEST_WINDOW) {
+            *side = side.clamp(least, 8192.0);
+        }
+        self
+    }
+
+    pub fn engine(&self, path: &Path) -> EngineSpec {
+        let known = self.engines.iter().find(|engine| engine.path == path);
+        known.cloned().unwrap_or_else(|| EngineSpec::at(path))
+    }
+
+    pub fn set_engine(&mut self, engine: EngineSpec) {
+        match self.engines.iter_mut().find(|known| known.path == engine.path) {
+            Some(known) => *known = engine,
+            None => self.engines.push(engine),
+        }
+    }
+
+    pub fn add_recent(&mut self, path: &Path) {
+        // JSON cannot hold a path that is not Unicode.
+        if path.to_str().is_some() {
+            self.recent.retain(|recent| recent != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(RECENT_FILES);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Who plays, from which position and with how much time. Names here are part of stored formats.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tabiya_ai::opponent::Level;
+use tabiya_core::{Bonus, Color, Game, TimeControl};
+
+use super::document::set_tag;
+use super::settings::Settings;
+
+const FIRST_OPPONENT: Seat = Seat::Computer { rating: Some(1200) };
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Seat {
+    Person,
+    /// The built-in opponent; without a rating, at full strength.
+    Computer {
+        rating: Option<u32>,
+    },
+    Engine(PathBuf),
+}
+
+impl Seat {
+    pub fn computer(level: Level) -> Seat {
+        Seat::Computer { rating: level.rating() }
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        match self {
+            Seat::Computer { rating } => Some(rating.map_or(Level::FULL, Level::nearest)),
+            Seat::Person | Seat::Engine(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Timing {
+    pub seconds: u32,
+    pub bonus_seconds: u32,
+    /// The bonus is a delay, not an increment.
+    pub delay: bool,
+}
+
+impl Timing {
+    pub const fn new(minutes: u32, increment: u32) -> Timing {
+        Timing { seconds: minutes * 60, bonus_seconds: increment, delay: false }
+    }
+
+    pub fn control(self) -> TimeControl {
+        let bonus = Duration::from_secs(self.bonus_seconds.into());
+        TimeControl {
+            base: Duration::from_secs(self.seconds.into()),
+            bonus: if self.delay { Bonus::Delay(bonus) } else { Bonus::Increment(bonus) },
+        }
+    }
+}
+
+/// The choices of the new-game dialog.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NewGame {
+    /// The player at the bottom of the board.
+    pub near: Seat,
+    pub far: Seat,
+    /// The colour of `near`.
+    pub side: Side,
+    pub start: Start,
+    pub timing: Option<Timing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    White,
+    Random,
+    Black,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    Standard,
+    /// By its number, or at random.
+    Chess960(Option<u16>),
+    Board,
+}
+
+impl Default for NewGame {
+    fn default() -> NewGame {
+        NewGame {
+            near: Seat::Person,
+            far: FIRST_OPPONENT,
+            side: Side::White,
+            start: Start::Standard,
+            timing: None,
+        }
+    }
+}
+
+impl NewGame {
+    /// The machine that the user last chose to play.
+    pub fn machine(&self) -> Seat {
+        let chosen = [&self.far, &self.near].into_iter().find(|&seat| *seat != Seat::Person);
+        chosen.cloned().unwrap_or(FIRST_OPPONENT)
+    }
+}
+
+/// What a game is played under, with the colours settled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub white: Seat,
+    pub black: Seat,
+    pub timing: Option<Timing>,
+}
+
+impl Terms {
+    /// `near` plays `color`.
+    pub fn new(color: Color, near: Seat, far: Seat, timing: Option<Timing>) -> Terms {
+        let terms = Terms { white: near, black: far, timing };
+        if color == Color::White { terms } else { terms.swapped() }
+    }
+
+    pub fn swapped(self) -> Terms {
+        Terms { white: self.black, black: self.white, timing: self.timing }
+    }
+
+    pub fn seat(&self, color: Color) -> &Seat {
+        match color {
+            Color::White => &self.white,
+            Color::Black => &self.black,
+        }
+    }
+
+    pub fn is_person(&self, color: Color) -> bool {
+        *self.seat(color) == Seat::Person
+    }
+
+    pub fn people(&self) -> usize {
+        Color::ALL.into_iter().filter(|&color| self.is_person(color)).count()
+    }
+
+    /// The colour of the person, when one plays a machine.
+    pub fn lone_person(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| self.is_person(color) && !self.is_person(!color))
+    }
+
+    /// Writes the players and the time control into the game's tags.
+    pub fn sign(&self, game: &mut Game, settings: &Settings) {
+        for color in Color::ALL {
+            let name = match self.seat(color) {
+                Seat::Person if self.people() == 2 || settings.name.trim().is_empty() => "?".into(),
+                Seat::Person => settings.name.trim().to_owned(),
+                Seat::Computer { .. } => "Tabiya".into(),
+                Seat::Engine(path) => settings.engine(path).name,
+            };
+            set_tag(game, &color.to_string(), &name);
+            let elo = format!("{color}Elo");
+            match self.seat(color).level().and_then(Level::rating) {
+                Some(rating) => set_tag(game, &elo, &rating.to_string()),
+                None => drop(game.tags_mut().remove(&elo)),
+            }
+        }
+        if let Some(timing) = self.timing {
+            set_tag(game, "TimeControl", &timing.control().to_string());
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The whole app, driven by the names that a screen reader would see.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, OutputCommand, Role, Vec2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use tabiya_core::{Color, Nag, pgn};
+
+use crate::app::App;
+use crate::look::BoardTheme;
+use crate::model::files::{FileAction, Format, Prompt, Purpose};
+use crate::model::tests::case;
+use crate::model::{Action, Model};
+use crate::services::home::{Folders, Home};
+
+const SMALL: Vec2 = vec2(640.0, 480.0);
+const LARGE: Vec2 = vec2(1600.0, 1000.0);
+const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
+
+struct Tabiya(Harness<'static, App>);
+
+impl Tabiya {
+    fn start(home: &Path, size: Vec2) -> Tabiya {
+        let (home, mut stored) = Home::open(Folders::under(home));
+        stored.settings.muted = true;
+        stored.settings.human_pace = false;
+        let builder = Harness::builder().with_size(size).with_max_steps(1000);
+        Tabiya(builder.build_eframe(|creation| App::new(&creation.egui_ctx, home, stored)))
+    }
+
+    fn model(&self) -> &Model {
+        &self.0.state().model
+    }
+
+    fn settle(&mut self) {
+        self.0.run_steps(4);
+    }
+
+    /// Waits for a worker thread. The limit only guards against hanging.
+    fn until(&mut self, done: impl Fn(&Tabiya) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting");
+            std::thread::sleep(Duration::from_millis(20));
+            self.0.step();
+        }
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn click(&mut self, name: &str) {
+        let is_control = |node: &egui_kittest::Node| node.accesskit_node().role() != Role::Label;
+        self.0.get_all_by_label(name).rfind(is_control).expect(name).click();
+        self.settle();
+    }
+
+    fn menu(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        self.click(item);
+    }
+
+    fn squares(&mut self, squares: &str) {
+        for square in squares.split(' ') {
+            let name = format!("{square}, ");
+            self.0
+                .get_by(|node| node.label().is_some_and(|label| label.starts_with(&name)))
+                .click();
+            self.settle();
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    fn event(&mut self, event: Event) {
+        self.0.event(event);
+        self.settle();
+    }
+
+    fn file(&mut self, action: FileAction) {
+        self.0.state_mut().act(Action::File(action));
+        self.settle();
+    }
+
+    fn movetext(&self) -> String {
+        let text = pgn::write(self.model().document.game());
+        text.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+    }
+
+    fn ply(&self) -> usize {
+        self.model().document.node().ply()
+    }
+}
+
+/// Runs a test in the smallest window, where a control is likeliest to be out of reach.
+fn with_app(test: impl FnOnce(&mut Tabiya, &Path)) {
+    let home = tempfile::tempdir().unwrap();
+    test(&mut Tabiya::start(home.path(), SMALL), home.path());
+}
+
+#[test]
+fn the_computer_answers_and_undo_counts_down() {
+    with_app(|app, _| {
+        app.menu("View", "Show the computer's thinking");
+        app.squares("e2 e4");
+        app.until(|app| app.ply() == 2);
+        assert!(app.shows("Book move"));
+        app.click("Move back");
+        assert!(app.shows("The computer moves in") || app.ply() == 2);
+        app.click("Resign");
+        app.click("Yes, resign");
+        assert!(app.shows("White resigned"));
+        app.click("Rematch");
+        app.until(|app| app.ply() == 1);
+        assert_eq!(app.model().bottom, Color::Black);
+    });
+}
+
+#[test]
+fn two_players_reach_mate_and_browse_the_moves() {
+    with_app(|app, _| {
+        app.key(Key::A);
+        app.squares("e2 e4 e7 e5 f1 c4 b8 c6 d1 h5 g8 f6 h5 f7");
+        assert!(
+            app.shows("White wins") && app.shows("Checkmate") && app.shows("White captured pawn")
+        );
+        assert!(app.shows("+1"));
+        app.click("3.\u{a0}Qh5");
+        assert!(app.ply() == 5 && !app.shows("White captured"));
+        app.key(Key::Home);
+        app.key(Key::ArrowRight);
+        assert!(app.shows("e4, white pawn") && app.shows("e5, empty"));
+    });
+}
+
+#[test]
+fn a_game_is_typed_and_letters_typed_are_no_shortcuts() {
+    with_app(|app, _| {
+        app.key(Key::A);
+        app.key(Key::Slash);
+        for typed in ["e4", "G8F6", "nc3", "Ke5"] {
+            app.key(Key::F);
+            app.event(Event::Text(typed.into()));
+            app.key(Key::Enter);
+        }
+        assert_eq!(
+            (app.movetext().as_str(), app.model().bottom),
+            ("1. e4 Nf6 2. Nc3 *", Color::White)
+        );
+        assert!(app.shows("king cannot go to e5"));
+        app.key(Key::Escape);
+        app.key(Key::F);
+        assert_eq!(app.model().bottom, Color::Black);
+    });
+}
+
+#[test]
+fn the_clipboard_takes_and_gives_positions() {
+    with_app(|app, _| {
+        let fen = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
+        app.event(Event::Paste(fen.into()));
+        app.event(Event::Paste("8/8/8/8/8/8/8/9 w - - 0 1".into()));
+        assert!(app.shows("Pasted text, line 1"));
+        app.0.event(Event::Copy);
+        app.0.step();
+        assert!(
+            app.0.output().platform_output.commands.contains(&OutputCommand::CopyText(fen.into()))
+        );
+    });
+}
+
+#[test]
+fn comments_glyphs_and_variations_are_edited_in_the_window() {
+    with_app(|app, _| {
+        app.event(Event::Paste("1. e4 e5 (1... c5) *".into()));
+        app.0.get_by_label("1…\u{a0}c5").click_secondary();
+        app.settle();
+        app.click("Make main line");
+        app.click("1…\u{a0}c5");
+        app.key(Key::C);
+        app.event(Event::Text("Sharp".into()));
+        app.0.get_by_label(Nag::GOOD.meaning().unwrap()).click_accesskit();
+        app.settle();
+        assert_eq!(app.movetext(), "1. e4 c5 $1 {Sharp} (1... e5) *");
+        app.click("Close the comment");
+        app.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(app.movetext(), "1. e4 c5 {Sharp} (1... e5) *");
+    });
+}
+
+#[test]
+fn live_lines_appear_and_a_click_adds_one() {
+    with_app(|app, _| {
+        app.event(Event::Paste("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1".into()));
+        app.key(Key::L);
+        app.until(|app| app.shows("Line 1, #1"));
+        app.0.get_by_label_contains("Line 1, #1").click();
+        app.settle();
+        assert_eq!(app.movetext(), "1. Ra8# 1-0");
+    });
+}
+
+#[test]
+fn a_review_leads_to_its_blunder_and_to_trying_again() {
+    let home = tempfile::tempdir().unwrap();
+    let mut app = Tabiya::start(home.path(), LARGE);
+    app.event(Event::Paste(SCHOLARS_MATE.into()));
+    app.click("Review");
+    app.until(|app| app.shows("White's accuracy"));
+    app.click("Blunders by Black: 1");
+    assert_eq!(app.ply(), 6);
+    app.click("Try Black's mistakes again");
+    assert!(app.shows("Find a better move for Black"));
+    app.squares("g7 g6");
+    app.until(|app| app.shows("Yes, g6"));
+}
+
+#[test]
+fn the_new_game_dialog_and_the_settings_are_remembered() {
+    let home = tempfile::tempdir().unwrap();
+    let mut app = Tabiya::start(home.path(), SMALL);
+    app.key(Key::T);
+    app.press(Modifiers::COMMAND, Key::N);
+    for choice in ["Chess960", "3+2", "Start the game"] {
+        app.0.get_by_label(choice).click_accesskit();
+        app.settle();
+    }
+    assert!(app.model().document.game().is_chess960() && app.shows("White's clock 3:00"));
+    let (settings, start) = (app.model().settings.clone(), *app.model().document.game().start());
+    drop(app);
+
+    let app = Tabiya::start(home.path(), SMALL);
+    assert_eq!((&app.model().settings, app.model().document.game().start()), (&settings, &start));
+    assert_eq!(settings.board_theme, BoardTheme::Brown);
+}
+
+#[test]
+fn two_instances_keep_each_others_settings_and_games() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut first, mut second) =
+        (Tabiya::start(home.path(), SMALL), Tabiya::start(home.path(), SMALL));
+    first.key(Key::T);
+    second.menu("View", "Blindfold");
+    for (app, mv) in [(&mut first, "e4"), (&mut second, "d4")] {
+        app.event(Event::Paste(format!("1. {mv} *")));
+        let d5 = app.model().document.position().parse_san("d5").unwrap();
+        app.0.state_mut().act(Action::Move(d5));
+    }
+    drop((first, second));
+
+    let mut app = Tabiya::start(home.path(), SMALL);
+    app.until(|app| app.model().my_games().exists());
+    let both = app.movetext() + &std::fs::read_to_string(app.model().my_games()).unwrap();
+    assert!(both.contains("1. e4 d5") && both.contains("1. d4 d5"), "{both}");
+    let settings = &app.model().settings;
+    assert!(settings.blindfold && settings.board_theme == BoardTheme::Brown);
+}
+
+#[test]
+fn unreadable_settings_are_set_aside_with_a_notice() {
+    let home = tempfile::tempdir().unwrap();
+    let config = Folders::under(home.path()).config;
+    std::fs::create_dir_all(&config).unwrap();
+    std::fs::write(config.join("settings.json"), "{ not JSON").unwrap();
+    let app = Tabiya::start(home.path(), SMALL);
+    assert!(app.shows("settings.json"));
+    drop(app);
+    let mut files =
+        std::fs::read_dir(config).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    assert!(files.any(|contents| contents == b"{ not JSON"));
+}
+
+#[test]
+fn without_a_native_dialog_a_path_is_typed() {
+    with_app(|app, home| {
+        let prompt = Prompt::TypePath(Purpose::Save(Format::Png), home.join("board"));
+        app.file(FileAction::Ask(Some(prompt)));
+        assert!(app.shows("No file dialog can open"));
+        app.event(Event::Text("-1".into()));
+        app.key(Key::Enter);
+        app.until(|app| app.shows("Saved board-1.png"));
+        assert_eq!(image::image_dimensions(home.join("board-1.png")).unwrap(), (1200, 1200));
+    });
+}
+
+#[test]
+fn a_file_of_several_games_opens_with_its_list() {
+    with_app(|app, _| {
+        app.file(FileAction::Open(case("17-no-blank-lines.pgn"), None));
+        app.until(|app| app.shows("Second"));
+        app.0.get_by_label_contains("Second").click();
+        app.until(|app| app.model().document.game().tags().get("Event") == Some("Second"));
+    });
+}
+
+/// The harness itself fails on an unnamed input or a missing glyph.
+#[test]
+fn every_dialog_opens_with_named_controls_and_closes_with_escape() {
+    with_app(|app, _| {
+        for (menu, item) in [
+            ("File", "Settings…"),
+            ("Game", "New game…"),
+            ("Game", "Game details…"),
+            ("Game", "My rating"),
+            ("Analysis", "Engines…"),
+            ("Help", "Keys"),
+            ("Help", "About Tabiya"),
+        ] {
+            app.menu(menu, item);
+            assert!(app.0.query_by_label("Close").is_some(), "{item}");
+            app.key(Key::Escape);
+            assert!(app.0.query_by_label("Close").is_none(), "{item}");
+        }
+    });
+}
+
+#[test]
+fn the_fonts_cover_every_glyph_and_latin_greek_and_cyrillic_names() {
+    with_app(|app, _| {
+        let names = "[White \"Réti Łuczyński Đặng\"]\n[Black \"Ботвинник Παπαϊωάννου\"]\n\n";
+        for nag in (0..=255).step_by(8) {
+            let nags: String = (nag..=nag + 7).map(|nag| format!("${nag} ")).collect();
+            app.event(Event::Paste(format!("{names}1. e4 {nags} {{♔♕♖♗♘♙♚♛♜♝♞♟ ½ →}} *")));
+            assert!(app.shows("Réti") && app.ply() == 1);
+        }
+    });
+}

@@ -1,0 +1,138 @@
+//! Choosing the engine that analyses, adding others, and editing their options.
+
+use egui::{Button, ComboBox, Context, DragValue, Grid, Label, Sides, Ui};
+use tabiya_ai::external::{EngineOption, OptionKind};
+
+use super::{body, buttons, dialog};
+use crate::model::engines::Probe;
+use crate::model::files::{FileAction, Purpose};
+use crate::model::settings::{EngineSpec, Settings};
+use crate::model::{Action, Model};
+use crate::ui::Output;
+use crate::ui::theme::{Palette, space};
+use crate::ui::widgets::{Icon, caption, field, icon_button, strong};
+
+/// Options that the app sets itself for each search.
+const OURS: [&str; 3] = ["MultiPV", "Ponder", "UCI_Chess960"];
+
+pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
+    let mut settings = model.settings.clone();
+    let stays = dialog(ctx, "Engines", 520.0, |ui| {
+        body(ui, |ui| {
+            ui.label(caption(
+                "The chosen engine analyses and reviews. Any of them can play a new game.",
+            ));
+            ui.spacing_mut().item_spacing.y = space::XS;
+            ui.radio_value(&mut settings.analyst, None, "Tabiya (built in)");
+            for engine in model.engines() {
+                row(ui, &engine, &mut settings, out);
+            }
+            if let Some(probe) = &model.probe {
+                ui.separator();
+                options(ui, probe, &mut settings);
+            }
+        });
+        buttons(ui, |ui| {
+            if ui.button("Add an engine…").clicked() {
+                out.act(Action::File(FileAction::Pick(Purpose::Engine)));
+            }
+        });
+    });
+    if settings != model.settings {
+        out.act(Action::Configure(Box::new(settings)));
+    }
+    stays
+}
+
+fn row(ui: &mut Ui, engine: &EngineSpec, settings: &mut Settings, out: &mut Output) {
+    let added = settings.engines.contains(engine);
+    let (_, forgotten) = Sides::new().shrink_left().truncate().show(
+        ui,
+        |ui| {
+            ui.radio_value(&mut settings.analyst, Some(engine.path.clone()), &engine.name);
+            ui.label(caption(engine.path.display().to_string()));
+        },
+        |ui| {
+            if icon_button(ui, Icon::SlidersHorizontal, &format!("Options of {}", engine.name))
+                .clicked()
+            {
+                out.act(Action::Probe(engine.path.clone()));
+            }
+            added && icon_button(ui, Icon::Trash, &format!("Forget {}", engine.name)).clicked()
+        },
+    );
+    if forgotten {
+        settings.engines.retain(|other| other != engine);
+        settings.analyst.take_if(|path| *path == engine.path);
+    }
+}
+
+fn options(ui: &mut Ui, probe: &Probe, settings: &mut Settings) {
+    let probed = match &probe.outcome {
+        None => return drop(ui.label("Starting the engine…")),
+        Some(Err(cause)) => {
+            return drop(
+                ui.add(Label::new(egui::RichText::new(cause).color(Palette::of(ui).danger)).wrap()),
+            );
+        }
+        Some(Ok(probed)) => probed,
+    };
+    let before = settings.engine(&probe.path);
+    let mut engine = before.clone();
+    let reset =
+        |ui: &mut Ui| ui.add_enabled(!before.options.is_empty(), Button::new("Reset")).clicked();
+    if Sides::new().show(ui, |ui| ui.label(strong(&probed.name)), reset).1 {
+        engine.options.clear();
+    }
+    Grid::new("options").num_columns(2).show(ui, |ui| {
+        for option in probed.options.iter().filter(|option| !OURS.contains(&option.name.as_str())) {
+            if let Some(value) = control(ui, option, engine.options.get(&option.name)) {
+                engine.options.insert(option.name.clone(), value);
+            }
+        }
+    });
+    if engine != before {
+        settings.set_engine(engine);
+    }
+}
+
+/// One row of the form. Returns the option's new value if the user changed it.
+fn control(ui: &mut Ui, option: &EngineOption, set: Option<&String>) -> Option<String> {
+    // A button acts on a running engine; there is nothing of it to store.
+    if matches!(option.kind, OptionKind::Button) {
+        return None;
+    }
+    ui.label(&option.name);
+    let (response, value) = match &option.kind {
+        OptionKind::Check { default } => {
+            let mut on = set.and_then(|text| text.parse().ok()).unwrap_or(*default);
+            (ui.checkbox(&mut on, ""), on.to_string())
+        }
+        OptionKind::Spin { default, min, max } => {
+            let mut number = set.and_then(|text| text.parse().ok()).unwrap_or(*default);
+            let input = DragValue::new(&mut number).range(*min..=*max).update_while_editing(false);
+            (ui.add(input.clamp_existing_to_range(false)), number.to_string())
+        }
+        OptionKind::Combo { default, choices } => {
+            let current = set.unwrap_or(default);
+            let mut chosen = current;
+            let mut list =
+                ComboBox::from_id_salt(&option.name).selected_text(current).show_ui(ui, |ui| {
+                    choices
+                        .iter()
+                        .for_each(|choice| drop(ui.selectable_value(&mut chosen, choice, choice)));
+                });
+            if chosen != current {
+                list.response.mark_changed();
+            }
+            (list.response, chosen.clone())
+        }
+        OptionKind::Text { default } => {
+            let mut text = set.unwrap_or(default).clone();
+            (ui.add(field(&mut text)), text)
+        }
+        _ => (ui.label(""), String::new()),
+    };
+    ui.end_row();
+    response.accessible_name(&option.name).changed().then_some(value)
+}

@@ -1,0 +1,114 @@
+//! The game's tags and result.
+
+use egui::{Context, Label, RichText, Ui};
+use tabiya_core::{Game, GameResult, Tags};
+
+use super::{body, buttons, dialog, form_row};
+use crate::model::Action;
+use crate::model::edit::Edit;
+use crate::ui::Output;
+use crate::ui::theme::Palette;
+use crate::ui::widgets::{Icon, field, icon_button, primary_button, segmented};
+
+const ROSTER: [&str; 6] = ["White", "Black", "Event", "Site", "Date", "Round"];
+
+pub struct TagsDialog {
+    tags: Vec<(String, String)>,
+    result: GameResult,
+    new_name: String,
+    complaint: Option<String>,
+}
+
+impl TagsDialog {
+    pub fn new(game: &Game) -> TagsDialog {
+        let roster = ROSTER.map(|name| (name, game.tags().get(name).unwrap_or_default()));
+        let others = game.tags().iter().filter(|(name, _)| !ROSTER.contains(name));
+        let tags =
+            roster.into_iter().chain(others).map(|(name, value)| (name.into(), value.into()));
+        TagsDialog {
+            tags: tags.collect(),
+            result: game.result(),
+            new_name: String::new(),
+            complaint: None,
+        }
+    }
+
+    pub fn show(&mut self, ctx: &Context, out: &mut Output) -> bool {
+        dialog(ctx, "Game details", 460.0, |ui| {
+            body(ui, |ui| self.form(ui));
+            buttons(ui, |ui| {
+                if primary_button(ui, "Apply").clicked() {
+                    let unknown = |(name, value): &(String, String)| {
+                        value.is_empty() && ROSTER.contains(&name.as_str())
+                    };
+                    let tags = self.tags.iter().filter(|tag| !unknown(tag)).cloned().collect();
+                    out.act(Action::Edit(Edit::Tags(tags, self.result)));
+                    ui.close();
+                }
+                if ui.button("Cancel").clicked() {
+                    ui.close();
+                }
+            });
+        })
+    }
+
+    fn form(&mut self, ui: &mut Ui) {
+        form_row(ui, "Result", |ui| {
+            segmented(
+                ui,
+                &mut self.result,
+                &[
+                    (GameResult::WhiteWins, "1–0"),
+                    (GameResult::Draw, "½–½"),
+                    (GameResult::BlackWins, "0–1"),
+                    (GameResult::Unfinished, "Unfinished"),
+                ],
+            );
+        });
+        self.tags.retain_mut(|(name, value)| tag_row(ui, name, value));
+        form_row(ui, "New tag", |ui| {
+            ui.horizontal(|ui| {
+                ui.add(field(&mut self.new_name).hint_text("Annotator").desired_width(180.0))
+                    .accessible_name("New tag");
+                if ui
+                    .add_enabled(!self.new_name.trim().is_empty(), egui::Button::new("Add"))
+                    .clicked()
+                {
+                    self.add_tag();
+                }
+            });
+            if let Some(complaint) = &self.complaint {
+                ui.add(Label::new(RichText::new(complaint).color(Palette::of(ui).danger)).wrap());
+            }
+        });
+    }
+
+    fn add_tag(&mut self) {
+        let name = self.new_name.trim().to_owned();
+        self.complaint = if self.tags.iter().any(|(other, _)| *other == name) {
+            Some(format!("The game has a {name} tag already."))
+        } else {
+            Tags::default().set(&name, "").err().map(|error| error.to_string())
+        };
+        if self.complaint.is_none() {
+            self.tags.push((name, String::new()));
+            self.new_name.clear();
+        }
+    }
+}
+
+/// Returns whether the tag stays.
+fn tag_row(ui: &mut Ui, name: &str, value: &mut String) -> bool {
+    let mut stays = true;
+    form_row(ui, name, |ui| {
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - 52.0;
+            let hint = if name == "Date" { "2024.12.31" } else { "" };
+            ui.add(field(value).id_salt(name).hint_text(hint).desired_width(width))
+                .accessible_name(name);
+            stays = ROSTER.contains(&name)
+                || !icon_button(ui, Icon::Trash, &format!("Remove {name}")).clicked();
+        });
+    });
+    stays
+}
