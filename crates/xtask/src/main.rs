@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod data;
+mod dist;
 mod levels;
 mod matches;
 mod nnue;
@@ -28,6 +29,8 @@ enum Task {
     Levels(levels::Args),
     /// Measure the review and the opening names
     Review(review::Args),
+    /// Build the packages for this system, in target/dist
+    Dist,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -39,5 +42,6 @@ fn main() -> anyhow::Result<()> {
         Task::Train(args) => nnue::train::run(&args),
         Task::Levels(args) => levels::run(args),
         Task::Review(args) => review::run(&args),
+        Task::Dist => dist::run(),
     }
 }

@@ -56,10 +56,10 @@ pub fn lichess(data: &Path) -> Result<Lichess> {
         let pace = pace(game.tags().get("Event").unwrap_or_default());
         let record = Record::new(&game, [white, black].map(|rating| Player { rating, pace }));
         match index % 10 {
-0 => games.held_out.push(record),
-1 => games.calibration.push(record),
-_ => games.training.push(record),
-}
+            0 => games.held_out.push(record),
+            1 => games.calibration.push(record),
+            _ => games.training.push(record),
+        }
     }
     Ok(games)
 }

@@ -26,7 +26,7 @@ pub struct BoardView<'a> {
     pub hint: Option<Square>,
     /// The user's arrows and circles.
     pub shapes: &'a [Shape],
-    /// The engine's arrows.
+    /// The engine's arrows; later ones lie on top.
     pub suggestions: &'a [Suggestion],
     pub badge: Option<Badge>,
     pub control: Option<&'a Control>,

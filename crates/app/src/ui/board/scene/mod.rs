@@ -89,7 +89,7 @@ impl<'a> Scene<'a> {
         if let Some(control) = view.control {
             self.control_counts(control);
         }
-        for &suggestion in view.suggestions.iter().rev() {
+        for &suggestion in view.suggestions {
             self.suggestion(suggestion);
         }
         let replaced =
