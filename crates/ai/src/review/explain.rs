@@ -55,7 +55,8 @@ impl Comparison {
     }
 
     pub fn explain(&self) -> Explanation {
-        self.mate().or_else(|| self.material()).unwrap_or_else(|| Explanation {
+        let tactic = (!self.ends_game()).then(|| self.mate().or_else(|| self.material()));
+        tactic.flatten().unwrap_or_else(|| Explanation {
             sentence: self.outlook(),
             arrows: Vec::new(),
             names_best_move: false,
@@ -75,7 +76,6 @@ impl Comparison {
     fn mate(&self) -> Option<Explanation> {
         match (self.before, self.after) {
             (_, Score::Mate(moves @ ..0)) => Some(self.allows(motif::mate(&self.reply, -moves)?)),
-            _ if self.played.after.is_stalemate() => None,
             (Score::Mate(moves @ 1..), _) => Some(self.misses(motif::mate(&self.best, moves)?)),
             _ => None,
         }
@@ -84,20 +84,22 @@ impl Comparison {
     /// A tactic counts only if the material that it wins is the difference between the two lines:
     /// a piece that was lost anyway is not this move's fault.
     fn material(&self) -> Option<Explanation> {
-        if self.played.after.is_stalemate() {
-            return None;
-        }
         let level = self.best.lead_before(0);
         let allowed = tellable(&self.reply, false).and_then(|tactic| {
             let lead = -self.reply.lead_from(tactic.payoff);
             let cost = self.best.lead_after(tactic.payoff + 1) - lead;
-            (lead < level && self.accounts_for_swing(cost)).then_some((level - lead, tactic))
+            self.accounts_for_swing(cost.min(level - lead)).then_some((level - lead, tactic))
         });
-        let missed = tellable(&self.best, true).and_then(|tactic| {
-            let lead = self.best.lead_from(tactic.payoff);
-            let cost = lead + self.reply.lead_after(tactic.payoff + 1);
-            self.accounts_for_swing(cost).then_some((lead - level, tactic))
-        });
+        // To take the same thing with another piece is not to miss it.
+        let was_taken = |tactic: &Tactic| {
+            tactic.payoff == 0 && self.played.captures_on(self.best.steps[0].to())
+        };
+        let missed =
+            tellable(&self.best, true).filter(|tactic| !was_taken(tactic)).and_then(|tactic| {
+                let lead = self.best.lead_from(tactic.payoff);
+                let cost = lead + self.reply.lead_after(tactic.payoff + 1);
+                self.accounts_for_swing(cost.min(lead - level)).then_some((lead - level, tactic))
+            });
         match (allowed, missed) {
             (Some((lost, _)), Some((not_won, tactic))) if not_won > lost => {
                 Some(self.misses(tactic))
@@ -113,15 +115,17 @@ impl Comparison {
         pawns >= 2 || (pawns == 1 && swing <= 400)
     }
 
+    fn ends_game(&self) -> bool {
+        self.reply.steps.is_empty()
+    }
+
     fn outlook(&self) -> String {
         let mover = self.played.before.turn();
-        if self.played.after.is_stalemate() {
-            return format!(
-                "This is stalemate, and {mover} had {}.",
-                outlook::describe(self.before)
-            );
+        if !self.ends_game() {
+            return outlook::change(mover, self.before, self.after);
         }
-        outlook::change(mover, self.before, self.after)
+        let draw = if self.played.after.is_stalemate() { "is stalemate" } else { "gives a draw" };
+        format!("This {draw}, and {mover} had {}.", outlook::describe(self.before))
     }
 
     fn allows(&self, tactic: Tactic) -> Explanation {
@@ -145,7 +149,7 @@ impl Comparison {
     }
 }
 
-/// The tactic that tells the line best: the one that wins most, with a bias for the earliest.
+/// The tactic that tells the line best: the earliest that wins more than a pawn, if any does.
 /// A recapture can be missed, but allowing one is just a trade.
 pub(super) fn tellable(line: &Sequence, may_be_recapture: bool) -> Option<Tactic> {
     let is_forced = |ply| ply <= 2 || line.steps[..ply].iter().step_by(2).all(Step::is_forcing);
@@ -157,8 +161,9 @@ pub(super) fn tellable(line: &Sequence, may_be_recapture: bool) -> Option<Tactic
         .filter(|tactic| tactic.ply <= LATEST_TACTIC && tactic.payoff <= LATEST_PAYOFF)
         .filter(|tactic| is_forced(tactic.ply) && tactic.gain(line) >= least_gain(tactic.ply))
         .min_by_key(|tactic| {
-            let prize = line.steps.get(tactic.payoff).map_or(0, Step::prize);
-            tactic.ply as i32 / 2 - prize.min(tactic.gain(line))
+            let prize = line.steps.get(tactic.payoff).map_or(0, Step::prize).min(tactic.gain(line));
+            let lateness = tactic.ply.max(tactic.payoff.saturating_sub(2));
+            (prize < 2, lateness, -prize)
         })
 }
 

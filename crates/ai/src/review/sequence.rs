@@ -99,6 +99,17 @@ impl Sequence {
         None
     }
 
+    /// The ply at which the attacker takes back, if the defender gives up a greater piece at once
+    /// for the one moved at `ply`.
+    pub fn bought_off(&self, ply: usize) -> Option<usize> {
+        let [step, reply, next] = self.steps.get(ply..ply + 3)? else { return None };
+        let is_bought_off = reply.captures_on(step.to())
+            && next.captures_on(step.to())
+            && worth(reply.role()) > worth(step.role())
+            && !self.ends_in_mate();
+        is_bought_off.then_some(ply + 2)
+    }
+
     /// Whether the capture at `payoff` wins something beyond what the move at `ply` took, and so
     /// is more than a trade.
     pub fn collects(&self, ply: usize, payoff: usize) -> bool {

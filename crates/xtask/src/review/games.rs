@@ -12,11 +12,14 @@ use tabiya_core::{Game, NodeId, Score, Status, pgn};
 
 use super::{Share, for_games};
 
-/// The file has 10,000 games in order of rating, so this takes ten from each band.
-const STEP: usize = 100;
+/// They are in order of rating, so evenly spaced games cover every band.
+const GAMES_IN_FILE: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// How many games to take.
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    games: u16,
     /// The judge.
     #[arg(long, default_value = "/usr/games/stockfish")]
     judge: PathBuf,
@@ -42,15 +45,17 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let (mut caught, mut accused) = (Share::default(), Share::default());
     let (mut number, mut plies, mut time) = (0, 0, Duration::ZERO);
 
-    for_games(&folder.join("games/lichess-rated-bands.pgn.xz"), STEP, |mut game| {
+    let step = GAMES_IN_FILE / usize::from(args.games);
+    for_games(&folder.join("games/lichess-rated-bands.pgn.xz"), step, |mut game| {
+        let name = number * step;
         number += 1;
-        let chances = cached(Some(scores.join(format!("{number}.txt"))), || {
+        let chances = cached(Some(scores.join(format!("{name}.txt"))), || {
             chances(&mut judge, &game, args.nodes)
         })?;
         if args.judge_only {
             return Ok(());
         }
-        let kept = args.run.as_ref().map(|run| args.cache.join(run).join(format!("{number}.pgn")));
+        let kept = args.run.as_ref().map(|run| args.cache.join(run).join(format!("{name}.pgn")));
         let reviewed = cached(kept, || {
             let started = Instant::now();
             let review = review(&game, &mut engines, Depth::Quick, &Stop::default(), &|_, _| {})?;

@@ -18,14 +18,15 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         .collect();
     targets.sort_by_key(|&target| Reverse(value(target)));
 
-    let (victim, payoff) = targets.iter().find_map(|&target| {
-        let payoff = line.falls(target, ply)?;
-        (line.steps[payoff].from() == forker && line.collects(ply, payoff))
-            .then_some((target, payoff))
-    })?;
-    let other = *targets.iter().find(|&&target| target != victim)?;
-    targets.retain(|target| [victim, other].contains(target));
-    let names = pair(role_at(position, targets[0]), role_at(position, targets[1]));
+    let [first, second, ..] = targets[..] else { return None };
+
+    let taken = targets.iter().find_map(|&target| {
+        let payoff = line.falls(target, ply).filter(|&at| line.steps[at].from() == forker)?;
+        Some((if target == first { second } else { target }, payoff))
+    });
+    let bought_off = || Some((second, line.bought_off(ply)?));
+    let (second, payoff) = taken.filter(|&(_, at)| line.collects(ply, at)).or_else(bought_off)?;
+    let names = pair(role_at(position, first), role_at(position, second));
     let tactic = Tactic::new(line, Motif::Fork, ply, payoff, &format!("forking {names}"));
-    Some(tactic.showing([(forker, victim), (forker, other)]))
+    Some(tactic.showing([(forker, first), (forker, second)]))
 }

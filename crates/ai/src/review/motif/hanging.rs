@@ -1,32 +1,53 @@
 //! A piece can simply be taken.
 
-use tabiya_core::Role;
+use tabiya_core::{Position, Role};
 
 use super::{Motif, Sequence, Tactic};
-use crate::control::{exchange, worth};
+use crate::control::{exchange, hangs, worth};
 use crate::review::sequence::Step;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
-    let step = line.steps.get(ply).filter(|step| ply == 0 && !step.mv.is_en_passant())?;
+    let step = line.steps.get(ply).filter(|step| !step.mv.is_en_passant())?;
     let (victim, square, after) = (step.captured()?, step.to(), &step.after);
     if exchange(after, square, step.role(), after.turn(), after.occupied()) >= worth(victim) {
+        return None;
+    }
+    if ply > 0 && !waits_for_check(line, ply) {
         return None;
     }
     let guards = after.attackers(square, after.occupied()) & after.by_color(after.turn());
     let capture = Capture {
         step,
+        moves: line.san_through(ply),
+        is_delayed: ply > 0,
         victim,
         is_defended: !guards.is_empty(),
-        is_answered: line.steps.get(1).is_some_and(|reply| reply.captures_on(square)),
+        is_answered: line.steps.get(ply + 1).is_some_and(|reply| reply.captures_on(square)),
         arrival: line.previous.filter(|previous| previous.to() == square),
-        gain: line.lead_from(0) - line.lead_before(0),
+        gain: line.lead_from(ply) - line.lead_before(0),
     };
     let tactic = Tactic::new(line, capture.motif(), ply, ply, &capture.effect());
     Some(Tactic { allowed: capture.reproach(), ..tactic }.showing([(square, square)]))
 }
 
+/// Whether the victim could have been taken at once, and a check was only put in first.
+fn waits_for_check(line: &Sequence, ply: usize) -> bool {
+    let (square, defender) = (line.steps[ply].to(), !line.attacker());
+    let guards = |position: &Position| {
+        position.attackers(square, position.occupied()) & position.by_color(defender)
+    };
+    ply == 2
+        && line.steps[0].after.is_check()
+        && line.steps[..ply].iter().all(|step| step.to() != square && step.from() != square)
+        && hangs(&line.start, square)
+        && guards(&line.start) == guards(&line.steps[ply].before)
+}
+
 struct Capture<'a> {
     step: &'a Step,
+    /// The line up to the capture.
+    moves: String,
+    is_delayed: bool,
     victim: Role,
     is_defended: bool,
     /// Whether the defender takes back.
@@ -47,6 +68,7 @@ impl Capture<'_> {
             victim if self.bait().is_some_and(|bait| worth(bait) >= worth(victim)) => {
                 Motif::Recapture
             }
+            _ if self.is_delayed => Motif::InBetweenCheck,
             _ if self.is_defended => Motif::Underdefended,
             Role::Pawn => Motif::HangingPawn,
             _ => Motif::HangingPiece,
@@ -83,7 +105,7 @@ impl Capture<'_> {
 
     fn reproach(&self) -> String {
         let (name, square, taker) = (self.victim.name(), self.step.to(), self.step.role());
-        let (san, spoils) = (self.step.san(), self.spoils("it"));
+        let (san, spoils) = (&self.moves, self.spoils("it"));
         if let Some(bait) = self.bait().filter(|_| self.is_outright()) {
             return format!("This gives up the {name} for a {}, as {san} takes back.", bait.name());
         }

@@ -23,6 +23,8 @@ pub enum Motif {
     /// Defended, but attacked by a cheaper piece or by more pieces.
     Underdefended,
     Recapture,
+    /// A hanging piece that is taken after a check.
+    InBetweenCheck,
     Fork,
     /// A pin to the king.
     Pin,
@@ -112,11 +114,14 @@ fn behind(position: &Position, from: Square, front: Square) -> Option<Square> {
     (through & !reach(position, from) & position.by_color(position.piece_at(front)?.color)).first()
 }
 
-/// "the knight on c6", or just "the king" or "the queen".
+/// "the knight on c6", or just "the king", or "the queen" if she is the only one.
 fn the(position: &Position, square: Square) -> String {
-    match role_at(position, square) {
-        role @ (Role::King | Role::Queen) => format!("the {}", role.name()),
-        role => format!("the {} on {square}", role.name()),
+    let role = role_at(position, square);
+    let is_alone =
+        position.piece_at(square).is_some_and(|it| position.pieces(it.color, role).len() == 1);
+    match role {
+        Role::King | Role::Queen if is_alone => format!("the {}", role.name()),
+        _ => format!("the {} on {square}", role.name()),
     }
 }
 

@@ -5,6 +5,10 @@ use super::{Motif, Sequence, Tactic};
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = &line.steps[ply];
     step.mv.promotion()?;
+    // After the win of a piece, a promotion is only what comes of it.
+    if line.lead_before(ply) - line.lead_before(0) >= 3 && ply > 2 {
+        return None;
+    }
     let earlier = line.steps[..ply].iter().step_by(2).rev();
     let pawn = earlier.fold(step.from(), |at, step| if step.to() == at { step.from() } else { at });
 

@@ -49,6 +49,11 @@ fn hanging_pieces() {
             "Qxd5 exd5 Kf2 Kf7",
             "This gives up the queen for a pawn, as exd5 takes back.",
         ),
+        (
+            "8/8/8/Rp3kp1/8/2P2pK1/1P1r4/8 b",
+            "Rh2 Rxb5+ Ke4 Kxh2 g4 Kg3",
+            "The rook is not safe on h2, and Rxb5+ Ke4 Kxh2 wins it.",
+        ),
     ]);
 }
 
@@ -64,6 +69,11 @@ fn forks() {
             "3q2k1/5p1p/8/4N3/8/8/7P/5R1K b",
             "Kh8 Nxf7+ Kg7 Nxd8 h5",
             "This allows Nxf7+, forking king and queen.",
+        ),
+        (
+            "4Q3/ppkr1pp1/6n1/8/8/4K3/P5P1/8 w",
+            "a3 Re7+ Qxe7+ Nxe7 a4 a5",
+            "This allows Re7+, forking king and queen.",
         ),
     ]);
 }
@@ -85,6 +95,11 @@ fn pins() {
             "6k1/p4p2/6n1/8/2B5/6Q1/8/6K1 b",
             "a6 Qxg6+ Kf8 Kf2 a5",
             "This allows Qxg6+, which works because the pawn on f7 is pinned to the king.",
+        ),
+        (
+            "3q2k1/7p/5n2/6B1/4P3/8/8/6K1 b",
+            "Kg7 e5 h6 exf6+ Kg6 Bh4",
+            "This allows e5, attacking the knight on f6, which is pinned to the queen.",
         ),
     ]);
 }
