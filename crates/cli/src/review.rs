@@ -66,7 +66,7 @@ pub(crate) fn run(args: &Args) -> io::Result<ExitCode> {
                 bar.println(format!("{}{}", bar.message(), accuracies(game)));
             }
             Ok(None) => {
-                eprintln!("tabiya-cli: cancelled; games from number {number} on are not reviewed")
+                eprintln!("tabiya-cli: cancelled; games from number {number} on are not reviewed");
             }
             Err(error) => {
                 failure = Some(format!("{error}; games from number {number} on are not reviewed"));

@@ -41,7 +41,7 @@ impl Record {
                 Some(("line", value)) => record.added_line = value.parse().ok(),
                 Some(("text", value)) => record.added_text = value.parse().ok(),
                 Some(("shapes", value)) => {
-                    record.added_shapes = value.split(',').filter_map(read_shape).collect()
+                    record.added_shapes = value.split(',').filter_map(read_shape).collect();
                 }
                 None if field == "glyph" => record.added_glyph = true,
                 None => record.better = Some(field.to_owned()),
