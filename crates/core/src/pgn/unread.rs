@@ -23,12 +23,11 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
             *lexer = before;
             break;
         }
-        let is_first = unread.is_empty();
-        let opens_game = token == Token::Number && lexer.is_first_number() && lexer.starts_line();
-        if !is_first {
-            unread.push_str(if opens_game { " " } else { &text[before.end()..lexer.start()] });
-        }
         let written = &text[lexer.span()];
+        if !unread.is_empty() {
+            // At the start of a line, `1.` would begin a game.
+            unread.push_str(if written == "1." { " " } else { &text[before.end()..lexer.start()] });
+        }
         match token {
             Token::Open if inner + depth == MAX_DEPTH => return Err(too_deep(lexer.start())),
             Token::Open => inner += 1,
@@ -42,15 +41,14 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
                 continue;
             }
             Token::Unknown => {
-                let is_exposed = is_first || lexer.starts_line();
-                unread.extend(written.chars().map(|c| defuse(c, is_exposed)));
+                unread.extend(defused(written));
                 continue;
             }
             _ => {}
         }
         unread.push_str(written);
     }
-    unread.extend(std::iter::repeat_n(')', inner));
+    unread.push_str(&" )".repeat(inner));
     Ok(comment::printable(&unread))
 }
 
@@ -63,14 +61,14 @@ pub(super) fn too_deep(offset: usize) -> Refusal {
     Refusal(offset, format!("variations nest deeper than the limit of {MAX_DEPTH}"))
 }
 
-/// A stand-in for a character that would be taken for structure, at the start of a line or anywhere.
-fn defuse(c: char, starts_line: bool) -> char {
-    match c {
+/// A stray word, with stand-ins for what could be taken for structure in other surroundings.
+fn defused(word: &str) -> impl Iterator<Item = char> {
+    word.char_indices().map(|(at, c)| match c {
         '}' => '｝',
-        '[' => '［',
         '<' => '＜',
-        '%' if starts_line => '％',
+        '[' if !word[at..].starts_with("[%") => '［',
+        '%' if at == 0 => '％',
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
-    }
+    })
 }

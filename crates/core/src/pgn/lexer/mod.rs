@@ -116,9 +116,8 @@ impl<'a> Lexer<'a> {
         let found = match rest[0] {
             b'A'..=b'Z' | b'a'..=b'z' => self.chess_move(rest),
             b'0'..=b'9' => self.numeral(rest),
-            b'(' if rest.starts_with(b"(=)") || rest.starts_with(b"(D)") => {
-                Some((Token::Remark, 3))
-            }
+            // A draw offer, as scoresheets note it.
+            b'(' if rest.starts_with(b"(=)") => Some((Token::Remark, 3)),
             b'(' => Some((Token::Open, 1)),
             b')' => Some((Token::Close, 1)),
             b'*' => Some((Token::Result(GameResult::Unfinished), 1)),
@@ -170,12 +169,13 @@ impl<'a> Lexer<'a> {
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let after = &rest[digits..];
         if after.first() == Some(&b'.') && rest[0] != b'0' {
-            return Some((Token::Number, digits + 1));
+            let dots = after.iter().take_while(|&&byte| byte == b'.').count();
+            return Some((Token::Number, digits + dots));
         }
         if let Some((result, len)) = result(rest) {
             return Some((Token::Result(result), len));
         }
-        let stands_alone = matches!(after, [] | [b'.' | b')' | b'{', ..])
+        let stands_alone = matches!(after, [] | [b'.' | b'(' | b')' | b'[' | b'{' | b';', ..])
             || space::blank_len(after).is_some()
             || (after[0].is_ascii_alphabetic() && self.chess_move(after).is_some());
         self.chess_move(rest).or(stands_alone.then_some((Token::Number, digits)))

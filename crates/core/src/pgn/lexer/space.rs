@@ -6,7 +6,7 @@ pub(super) fn skip(text: &[u8], mut at: usize) -> usize {
     loop {
         match text.get(at) {
             Some(b' ' | b'\n') => at += 1,
-            Some(b'0'..=b'9' | b'A'..=b'z' | b'{') | None => return at,
+            Some(b'0'..=b'9' | b'A'..=b'[' | b'a'..=b'{') | None => return at,
             Some(b'%') if starts_line(text, at) => at = line_end(text, at),
             Some(_) => match blank_len(&text[at..]) {
                 Some(len) => at += len,

@@ -14,7 +14,7 @@ const GLYPHS: &[(&str, u8)] = &[
     ("=", 10), ("∞", 13), ("~", 13), ("⩲", 14), ("⩱", 15), ("±", 16), ("∓", 17),
     ("⨀", 22), ("⊙", 22), ("○", 26), ("⟳", 32), ("↑", 36), ("→", 40), ("⇆", 132), ("⇄", 132),
     ("⊕", 138), ("⨁", 138), ("∆", 140), ("Δ", 140), ("∇", 141), ("⌓", 142), ("≥", 142), ("≤", 143),
-    ("inf", 13), ("RR", 145), ("TN", 146), ("N", 146),
+    ("inf", 13), ("RR", 145), ("TN", 146), ("N", 146), ("D", 201),
 ];
 
 /// The glyph whose symbol `text` starts with, and its length.
@@ -25,14 +25,14 @@ pub(super) fn glyph(text: &[u8]) -> Option<(Nag, usize)> {
             _ => (text.get(len) == Some(&byte)).then_some(len + 1),
         })?;
         let is_word = text[0].is_ascii_alphabetic();
-        let is_part = is_word && (space::word_len(text) > len || is_split_knight_move(text));
+        let is_part = is_word && (space::word_len(text) > len || is_split_move(text));
         (!is_part).then_some((Nag(number), len))
     })
 }
 
 /// `N f3` could be a knight's move as well as a novelty and a pawn's move.
-fn is_split_knight_move(text: &[u8]) -> bool {
-    matches!(text, [b'N', b' ', b'a'..=b'h' | b'x', ..]) && San::parse(&text[2..], None).is_some()
+fn is_split_move(text: &[u8]) -> bool {
+    matches!(text, [_, b' ', b'a'..=b'h' | b'x', ..]) && San::parse(&text[2..], None).is_some()
 }
 
 /// `$` and a number. One that is too large to be a glyph is kept as a remark.
@@ -59,11 +59,17 @@ pub(in crate::pgn) fn result(text: &[u8]) -> Option<(GameResult, usize)> {
         (2, Some((0, rest))) => (GameResult::WhiteWins, rest),
         (0, Some((2, rest))) => (GameResult::BlackWins, rest),
         (1, Some((1, rest))) => (GameResult::Draw, rest),
-        (1, None) if text[0] != b'0' => (GameResult::Draw, after_white),
+        (1, _) if text[0] != b'0' => (GameResult::Draw, after_white),
         _ => return None,
     };
-    let goes_on = rest.first().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'/');
-    (!goes_on).then_some((result, text.len() - rest.len()))
+    let len = text.len() - rest.len();
+    let goes_on = match rest {
+        // In `0 - 1.` the last part is a move number.
+        [b'.', ..] => text[..len].contains(&b' '),
+        [next, ..] => next.is_ascii_alphanumeric() || b"/-".contains(next),
+        [] => false,
+    };
+    (!goes_on).then_some((result, len))
 }
 
 /// One side's score in half points, and the text after it.
