@@ -1,12 +1,13 @@
 //! Conformance checks, benchmarks, matches, training and packaging: one module a subcommand.
 
-#[allow(dead_code)]
+mod conformance;
 mod data;
 mod dist;
 mod levels;
 mod matches;
 mod nnue;
 mod perft_suites;
+mod pgn_bench;
 mod review;
 mod solve;
 
@@ -15,6 +16,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about)]
 enum Task {
+    /// Check the rules and the PGN reader and writer against the public data
+    Conformance(conformance::Args),
+    /// Time `tabiya-cli check` beside pgn-reader with shakmaty
+    BenchCheck(pgn_bench::CheckArgs),
+    /// Time the game list on a million games
+    BenchList(pgn_bench::ListArgs),
     /// Check the move generator against the suites of known counts
     PerftSuites(perft_suites::Args),
     /// Play two UCI engines against each other
@@ -35,6 +42,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Conformance(args) => conformance::run(&args),
+        Task::BenchCheck(args) => pgn_bench::check(&args),
+        Task::BenchList(args) => pgn_bench::list(&args),
         Task::PerftSuites(args) => perft_suites::run(&args),
         Task::Match(args) => matches::run(&args),
         Task::Solve(args) => solve::run(&args),
