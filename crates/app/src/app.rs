@@ -82,7 +82,7 @@ impl App {
                 mailbox.post(Action::Probed(path, outcome));
             }),
             Effect::Pick(purpose, place) => self.dialogs.pick(purpose, &place, &self.mailbox),
-            Effect::Disk(task) => self.filer.send(task),
+            Effect::Disk(task) => self.filer.send(*task),
             Effect::Picture(path, if_exists) => self.export_picture(path, if_exists),
             Effect::Rate(game) => self.housekeeper.send(Chore::Rate(game)),
             Effect::Remember(session) => self.housekeeper.send(Chore::Remember(session)),
@@ -176,22 +176,16 @@ impl App {
         }
     }
 
-    fn wake_when_due(&self) {
+    /// The part of a frame that also runs while the window is hidden, so that games carry on.
+    pub fn advance(&mut self) {
+        self.read_mail();
+        self.act(Action::Tick);
         if let Some(wait) = self.model.next_tick() {
             self.ctx.request_repaint_after(wait);
         }
     }
-}
 
-impl eframe::App for App {
-    /// Also runs while the window is hidden, so clocks and the computer carry on.
-    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        self.read_mail();
-        self.act(Action::Tick);
-        self.wake_when_due();
-    }
-
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    pub fn draw(&mut self, ui: &mut Ui) {
         self.remember_window();
         self.apply_settings();
         self.update_title();
@@ -199,6 +193,16 @@ impl eframe::App for App {
             self.act(action);
             self.ctx.request_repaint();
         }
+    }
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.advance();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.draw(ui);
     }
 
     /// Waits for the files. On macOS the process ends right after this, with nothing dropped.

@@ -1,4 +1,4 @@
-//! The Tabiya desktop app. Its only public item is [`run`].
+//! The Tabiya desktop app. Its only stable item is [`run`].
 
 mod app;
 mod look;
@@ -8,6 +8,8 @@ mod storage;
 #[cfg(test)]
 mod tests;
 mod ui;
+#[doc(hidden)]
+pub mod unstable;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

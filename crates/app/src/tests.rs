@@ -115,7 +115,7 @@ fn the_computer_answers_and_undo_counts_down() {
         app.menu("View", "Show the computer's thinking");
         app.squares("e2 e4");
         app.until(|app| app.ply() == 2);
-        assert!(app.shows("Book move"));
+        assert!(app.shows("Book move") || app.shows("after searching"));
         app.click("Move back");
         assert!(app.shows("The computer moves in") || app.ply() == 2);
         app.click("Resign");

@@ -83,7 +83,7 @@ pub enum Effect {
     Probe(PathBuf),
     /// Opens a native dialog at a suggested place.
     Pick(Purpose, PathBuf),
-    Disk(DiskTask),
+    Disk(Box<DiskTask>),
     /// Writes the board as it now looks.
     Picture(PathBuf, IfExists),
     Rate(RatedGame),

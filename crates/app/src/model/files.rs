@@ -156,7 +156,7 @@ impl Model {
     }
 
     pub(super) fn disk(&mut self, task: DiskTask) {
-        self.effects.push(Effect::Disk(task));
+        self.effects.push(Effect::Disk(Box::new(task)));
     }
 
     /// The folder last used and, for saving, a name made of the players.

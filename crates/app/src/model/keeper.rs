@@ -16,6 +16,8 @@ pub struct Keeper {
     pub shelf: Vec<Document>,
     /// The game in hand should be written too.
     due: bool,
+    /// The user asked for that, and waits to hear that it is done.
+    awaited: bool,
     state: State,
 }
 
@@ -29,7 +31,7 @@ enum State {
 
 impl Keeper {
     pub fn new(path: PathBuf) -> Keeper {
-        Keeper { path, shelf: Vec::new(), due: false, state: State::Idle }
+        Keeper { path, shelf: Vec::new(), due: false, awaited: false, state: State::Idle }
     }
 
     pub fn keep_soon(&mut self) {
@@ -94,6 +96,9 @@ impl Model {
             None if std::mem::take(&mut self.keeper.due) && self.document.needs_keeping() => {
                 &self.document
             }
+            None if std::mem::take(&mut self.keeper.awaited) => {
+                return self.notices.news("Saved in My games");
+            }
             None => return,
         };
         let draft = Draft { game: document.game().clone(), revision: document.revision() };
@@ -113,6 +118,7 @@ impl Model {
             }
             Err(cause) => {
                 self.keeper.state = State::Stuck;
+                self.keeper.awaited = false;
                 self.notices.error(format!(
                     "{cause}\nThe game is held and goes to My games as soon as that works."
                 ));
@@ -122,7 +128,7 @@ impl Model {
 
     pub(super) fn save_in_my_games(&mut self) {
         self.keeper.keep_soon();
-        self.notices.news("Saving in My games");
+        self.keeper.awaited = true;
     }
 
     pub(super) fn show_my_games(&mut self) {

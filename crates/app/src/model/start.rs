@@ -43,8 +43,9 @@ impl Model {
     }
 
     pub(super) fn rematch(&mut self) {
-        if let Some(terms) = self.terms().cloned() {
-            self.begin_game(self.line_to(NodeId::ROOT), terms.swapped(), !self.bottom);
+        if let Some(terms) = self.terms().cloned().map(Terms::swapped) {
+            let bottom = terms.lone_person().unwrap_or(Color::White);
+            self.begin_game(self.line_to(NodeId::ROOT), terms, bottom);
         }
     }
 

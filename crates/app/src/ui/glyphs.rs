@@ -1,13 +1,14 @@
 //! How annotation glyphs are written and coloured.
 
 use egui::Color32;
+use tabiya_ai::review::Judgement;
 use tabiya_core::Nag;
 
 use super::theme::Palette;
 
 /// The glyph that judges the move itself, such as "?!".
 pub fn verdict(nags: &[Nag]) -> Option<Nag> {
-    nags.iter().copied().find(|nag| (1..=6).contains(&nag.0))
+    nags.iter().copied().find(|nag| (Nag::GOOD..=Nag::DUBIOUS).contains(nag))
 }
 
 pub fn color(nag: Nag, palette: &Palette) -> Option<Color32> {
@@ -18,6 +19,15 @@ pub fn color(nag: Nag, palette: &Palette) -> Option<Color32> {
         Nag::MISTAKE => Some(palette.warning),
         Nag::BLUNDER => Some(palette.danger),
         _ => None,
+    }
+}
+
+pub fn judgement_color(judgement: Judgement, palette: &Palette) -> Color32 {
+    match judgement {
+        Judgement::Inaccuracy => palette.caution,
+        Judgement::Mistake => palette.warning,
+        Judgement::OnlyMove => palette.good,
+        _ => palette.danger,
     }
 }
 

@@ -16,31 +16,54 @@ pub fn read_drops(ctx: &Context, out: &mut Output) {
     }
 }
 
-/// Call only while no field, menu or dialog has the keyboard.
-pub fn read_shortcuts(ctx: &Context, board: &Board, out: &mut Output) {
+/// Call only while no field, menu or dialog has the keyboard. `held` is from before this frame.
+pub fn read_shortcuts(ctx: &Context, mut held: Modifiers, board: &Board, out: &mut Output) {
     let control_focused = ctx.memory(|memory| memory.focused().is_some());
-    let (events, held) = ctx.input(|input| (input.events.clone(), input.modifiers));
-    for event in events {
+    for (index, event) in ctx.input(|input| input.events.clone()).into_iter().enumerate() {
         match event {
+            Event::ModifiersChanged(now) => held = now,
             Event::Copy => out.run(if held.shift { Command::CopyPgn } else { Command::CopyFen }),
             Event::Paste(text) => out.act(Action::File(FileAction::Paste(text))),
             Event::Key { key: Key::Space, .. } if control_focused => {}
             Event::Key { key, pressed: true, repeat, modifiers, .. } if !board.wants_key(key) => {
-                let repeats = |command: &Command| {
-                    matches!(
-                        command,
-                        Command::Go(Step::Back | Step::Forward) | Command::Undo | Command::Redo
-                    )
+                let Some(command) = bound(key, modifiers).filter(|&c| !repeat || repeats(c)) else {
+                    continue;
                 };
-                if let Some(command) = bound(key, modifiers).filter(|c| !repeat || repeats(c)) {
-                    // The arrow keys are ours: they must not also move the focus.
-                    ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-                    out.run(command);
+                // The arrow keys are ours: they must not also move the focus.
+                ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+                out.run(command);
+                if matches!(command, Command::TypeMove | Command::Annotate) {
+                    return leave_the_rest(ctx, index);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// Whether a held key goes on firing. A sign that needs Shift must: if Shift is let go first, the
+/// release belongs to another sign, and every later press looks like a repeat.
+fn repeats(command: Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        Go(Step::Back | Step::Forward)
+            | Undo
+            | Redo
+            | ZoomIn
+            | ZoomOut
+            | ZoomReset
+            | TypeMove
+            | Show(_)
+    )
+}
+
+/// Leaves what was typed after the key at `index` to the field that this key opens.
+fn leave_the_rest(ctx: &Context, index: usize) {
+    ctx.input_mut(|input| {
+        let own_letter = matches!(input.events.get(index + 1), Some(Event::Text(_)));
+        input.events.drain(..=index + usize::from(own_letter));
+    });
 }
 
 fn bound(key: Key, mut held: Modifiers) -> Option<Command> {

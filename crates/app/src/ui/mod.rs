@@ -1,15 +1,17 @@
 //! Draws the model and emits actions. The only state here is that of the widgets themselves.
 
 pub mod board;
+mod card;
 mod command;
 mod dialogs;
 mod editor;
 mod game_list;
 mod glyphs;
 mod keys;
+mod layout;
 mod menu;
 mod move_list;
-mod side;
+mod player;
 pub mod stage;
 pub mod theme;
 mod toasts;

@@ -17,8 +17,6 @@ use crate::model::moves::{Gesture, Hand, drops, premove_drops};
 use crate::model::retry::Stage as RetryStage;
 use crate::model::{Action, Model};
 
-pub const WHITE_SIDE: Color32 = Color32::from_gray(250);
-pub const BLACK_SIDE: Color32 = Color32::from_gray(64);
 /// An alternative that is this many points of win% behind the best move gets no arrow.
 const ARROW_MARGIN: f32 = 10.0;
 
@@ -147,6 +145,11 @@ fn badge(model: &Model) -> Option<Badge> {
     Some(Badge { square, text: nag.symbol()?, color: glyphs::color(nag, Palette::light())? })
 }
 
+/// The colour that stands for a side, in bars, graphs and beside names.
+pub fn side_color(color: Color) -> Color32 {
+    Color32::from_gray(if color == Color::White { 250 } else { 64 })
+}
+
 /// A score from the side to move, as White sees it.
 pub fn for_white(score: Score, turn: Color) -> Score {
     if turn == Color::White { score } else { -score }
@@ -182,14 +185,11 @@ impl EvalBar {
         // Rounded, so that an engine's small changes of mind do not keep the window repainting.
         let target = (self.share * 100.0).round() / 100.0;
         let share = ui.ctx().animate_value_with_time(Id::unique("eval bar"), target, seconds);
-        let (upper, lower, boundary) = match model.bottom {
-            Color::White => (BLACK_SIDE, WHITE_SIDE, 1.0 - share),
-            Color::Black => (WHITE_SIDE, BLACK_SIDE, share),
-        };
+        let boundary = if model.bottom == Color::White { 1.0 - share } else { share };
         let (above, below) = rect.split_top_bottom_at_fraction(boundary);
         let palette = Palette::of(ui);
-        ui.painter().rect_filled(above, 0, upper);
-        ui.painter().rect_filled(below, 0, lower);
+        ui.painter().rect_filled(above, 0, side_color(!model.bottom));
+        ui.painter().rect_filled(below, 0, side_color(model.bottom));
         ui.painter().hline(rect.x_range(), rect.center().y, (2.0, palette.accent));
         ui.painter().rect_stroke(rect, 0, (1.0, palette.border), egui::StrokeKind::Inside);
     }

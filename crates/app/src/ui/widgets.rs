@@ -54,6 +54,20 @@ pub fn field(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).margin(Margin::symmetric(space::S as i8, space::XS as i8))
 }
 
+/// The id for a field. If `wanted`, the field has the keyboard from this very frame on.
+pub fn focus_once(ui: &Ui, name: &str, wanted: &mut bool) -> egui::Id {
+    let id = egui::Id::unique(("field", name));
+    if !ui.is_sizing_pass() && std::mem::take(wanted) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    id
+}
+
+/// A `Ui` over `rect` that takes no room from `ui`.
+pub fn within(ui: &mut Ui, rect: egui::Rect, layout: egui::Layout) -> Ui {
+    ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(layout))
+}
+
 /// A row of joined buttons of which one is chosen. Returns whether the choice changed.
 pub fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) -> bool {
     let before = *value;

@@ -97,7 +97,7 @@ impl Table {
                 Effect::Remember(session) => {
                     self.recovery = serde_json::to_string(&session).unwrap()
                 }
-                Effect::Disk(task) => tasks.push(task),
+                Effect::Disk(task) => tasks.push(*task),
                 _ => {}
             }
         }

@@ -66,7 +66,9 @@ impl Monkey {
         for effect in self.model.update(action, moment(self.now)) {
             match effect {
                 Effect::Search(lane, job) => self.jobs.push((lane, *job)),
-                Effect::Disk(DiskTask::Keep(draft, _)) => self.keeping.push(draft.revision),
+                Effect::Disk(task) if let DiskTask::Keep(draft, _) = &*task => {
+                    self.keeping.push(draft.revision)
+                }
                 _ => {}
             }
         }

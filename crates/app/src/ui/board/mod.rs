@@ -69,6 +69,7 @@ impl Board {
     }
 
     /// Whether a selection, a drag, a promotion or the keyboard cursor is in progress.
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.wants_key(Key::Escape)
     }

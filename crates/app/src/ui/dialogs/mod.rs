@@ -106,8 +106,8 @@ impl Dialogs {
 fn games(ctx: &Context, list: &mut GameList, out: &mut Output) -> bool {
     let room = ctx.content_rect().size();
     dialog(ctx, &file_name(list.path()), 1000.0, |ui| {
-        ui.set_height((room.y - CHROME + 40.0).min(800.0));
-        if let Some(locator) = list.show(ui) {
+        let size = egui::vec2(ui.available_width(), (room.y - CHROME + 40.0).min(800.0));
+        if let Some(locator) = ui.allocate_ui(size, |ui| list.show(ui)).inner {
             out.act(Action::File(FileAction::Open(list.path().to_owned(), Some(locator))));
             ui.close();
         }

@@ -5,7 +5,7 @@ use egui::{Button, Key, Label, RichText, Ui};
 use crate::model::moves::{Hand, completions};
 use crate::model::{Action, Model};
 use crate::ui::theme::{Palette, size, space};
-use crate::ui::widgets::field;
+use crate::ui::widgets::{field, focus_once};
 use crate::ui::{Output, announce};
 
 const COMPLETIONS_SHOWN: usize = 8;
@@ -26,7 +26,8 @@ impl Default for MoveEntry {
 impl MoveEntry {
     /// Returns whether the field stays open.
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Output) -> bool {
-        let input = field(&mut self.text).id_salt("move").hint_text("Nf3 or g1f3, then Enter");
+        let id = focus_once(ui, "move", &mut self.wants_focus);
+        let input = field(&mut self.text).id(id).hint_text("Nf3 or g1f3, then Enter");
         let response = ui.add(input.desired_width(f32::INFINITY)).accessible_name("Move");
         if response.changed() {
             self.complaint = None;
@@ -64,7 +65,7 @@ impl MoveEntry {
             out.act(Action::Move(mv));
             *self = MoveEntry::default();
         }
-        if std::mem::take(&mut self.wants_focus) || entered {
+        if entered {
             response.request_focus();
         }
         !ui.input(|input| input.key_pressed(Key::Escape))

@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, annotating: bool, model: &Model, out: &mut Output) {
     let buttons = [NAVIGATION, tools].concat();
     let one_row = ui.available_width() >= NARROWEST_BUTTON * buttons.len() as f32;
     let per_row = if one_row { buttons.len() } else { NAVIGATION.len() };
-    let size = vec2((ui.available_width() / per_row as f32).floor(), CONTROL_HEIGHT);
+    let size = vec2(ui.available_width() / per_row as f32, CONTROL_HEIGHT);
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
     for row in buttons.chunks(per_row) {
         ui.horizontal(|ui| {

@@ -54,7 +54,7 @@ fn heading(ui: &mut Ui, report: Option<&Report>, model: &Model) {
         Some(report) => {
             let speed = (report.nodes as f64 / report.elapsed.as_secs_f64().max(0.001)) as u64;
             let score = for_white(report.lines[0].score, position.turn());
-            (score.to_string(), format!("Depth {} · {}n/s · {name}", report.depth, compact(speed)))
+            (score.to_string(), format!("Depth {} · {}/s · {name}", report.depth, compact(speed)))
         }
         None if position.legal_moves().is_empty() => ("–".into(), "No legal move".into()),
         None => ("…".into(), name),
@@ -116,11 +116,11 @@ fn row(ui: &Ui, rect: Rect, rank: usize, line: &Line, model: &Model, out: &mut O
     }
 }
 
-/// A large count in a few characters: "950", "12 k", "1.5 M".
+/// A large count in a few characters: "950", "12k", "1.5M".
 pub fn compact(count: u64) -> String {
     match count {
-        ..10_000 => format!("{count} "),
-        10_000..1_000_000 => format!("{} k", count / 1000),
-        _ => format!("{:.1} M", count as f64 / 1e6),
+        ..10_000 => count.to_string(),
+        10_000..1_000_000 => format!("{}k", count / 1000),
+        _ => format!("{:.1}M", count as f64 / 1e6),
     }
 }

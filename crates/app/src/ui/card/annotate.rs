@@ -7,7 +7,7 @@ use crate::model::edit::{Edit, Place};
 use crate::model::moves::{move_at, numbered};
 use crate::model::{Action, Model};
 use crate::ui::theme::space;
-use crate::ui::widgets::{Icon, icon_button, segmented, strong};
+use crate::ui::widgets::{Icon, focus_once, icon_button, segmented, strong};
 use crate::ui::{Output, glyphs};
 
 /// On the move, then on the position.
@@ -53,13 +53,11 @@ impl Annotate {
 
         let place = if made.is_some() { self.place } else { Place::After };
         let mut text = if place == Place::Before { &notes.before } else { &notes.comment }.clone();
-        let field = TextEdit::multiline(&mut text).id_salt("comment").hint_text("Write a comment");
+        let id = focus_once(ui, "comment", &mut self.wants_focus);
+        let field = TextEdit::multiline(&mut text).id(id).hint_text("Write a comment");
         let field =
             field.desired_rows(2).desired_width(f32::INFINITY).margin(Margin::from(space::S));
         let response = ui.add(field).accessible_name("Comment");
-        if std::mem::take(&mut self.wants_focus) {
-            response.request_focus();
-        }
         if response.changed() {
             out.act(Action::Edit(Edit::Comment(place, text)));
         }

@@ -15,6 +15,9 @@ use crate::ui::theme::{Palette, space};
 use crate::ui::widgets::{caption, choice_button, strong};
 use crate::ui::{Output, glyphs};
 
+/// From this width on, the result and its buttons share a row.
+const ONE_ROW_WIDTH: f32 = 340.0;
+
 pub enum Banner {
     Resign,
     Reviewing(f32),
@@ -132,26 +135,35 @@ fn ended(ui: &mut Ui, ending: &Ending, reviewed: bool, model: &Model, out: &mut 
         GameResult::BlackWins => "0–1",
         GameResult::Draw | GameResult::Unfinished => "½–½",
     };
-    ui.spacing_mut().interact_size.y = 0.0;
-    ui.horizontal(|ui| {
-        ui.heading(ending.headline());
-        ui.label(RichText::new(score).heading().weak());
-    });
-    if !ending.reason.is_empty() {
-        ui.add(Label::new(&ending.reason).wrap());
-    }
-    ui.reset_style();
     let review = (!reviewed && model.can_review()).then_some(("Review", Command::Review));
     let rematch = model.terms().map(|_| ("Rematch", Command::Rematch));
-    let mut commands = review.into_iter().chain(rematch).enumerate().peekable();
-    if commands.peek().is_some() {
-        ui.horizontal(|ui| {
-            for (index, (name, command)) in commands {
-                if choice_button(ui, name, index == 0).clicked() {
-                    out.run(command);
-                }
+    let mut buttons = |ui: &mut Ui| {
+        let mut commands: Vec<_> = review.into_iter().chain(rematch).enumerate().collect();
+        if ui.layout().prefer_right_to_left() {
+            commands.reverse();
+        }
+        for (index, (name, command)) in commands {
+            if choice_button(ui, name, index == 0).clicked() {
+                out.run(command);
             }
-        });
+        }
+    };
+    let words = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.add(
+            Label::new(RichText::new(format!("{}  {score}", ending.headline())).heading()).extend(),
+        );
+        if !ending.reason.is_empty() {
+            ui.add(Label::new(RichText::new(&ending.reason).weak()).wrap());
+        }
+    };
+    if ui.available_width() >= ONE_ROW_WIDTH {
+        egui::Sides::new().height(44.0).shrink_left().show(ui, |ui| ui.vertical(words), buttons);
+    } else {
+        ui.vertical(words);
+        if review.or(rematch).is_some() {
+            ui.horizontal(&mut buttons);
+        }
     }
 }
 

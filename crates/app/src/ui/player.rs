@@ -1,0 +1,189 @@
+//! One player: name, captured pieces, lead in material, and clock.
+
+use std::time::Duration;
+
+use egui::{
+    Align, Align2, Color32, Label, Layout, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, vec2,
+};
+use tabiya_core::{Color, NodeId, Piece, Position, Role};
+
+use super::board::Board;
+use super::layout::TALL_PLAYER;
+use super::stage::side_color;
+use super::theme::{self, Palette, RADIUS, space};
+use super::widgets::{caption, strong, within};
+use crate::model::Model;
+use crate::model::moves::move_at;
+use crate::model::play::TENTHS_BELOW;
+use crate::model::record::rating_text;
+
+const LINE: f32 = 22.0;
+/// How far a captured piece shows from under the next of its kind.
+const OVERLAP_STEP: f32 = 7.0;
+/// Kept free after a long name, and after many captured pieces.
+const ROOM_FOR_A_NUMBER: f32 = 40.0;
+
+pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut Board, model: &Model) {
+    let tall = rect.height() >= TALL_PLAYER;
+    if let Some(time) = time_shown(color, model) {
+        let face = rect.with_min_x(rect.right() - if tall { 92.0 } else { 68.0 });
+        clock(ui, face, color, time, model);
+        rect.max.x = face.left() - space::S;
+    }
+    let (first, second) = match tall {
+        true => rect.split_top_bottom_at_fraction(0.5),
+        false => rect.split_left_right_at_fraction(0.55),
+    };
+    let line = Layout::left_to_right(Align::Center);
+    name(&mut within(ui, first, line), color, model);
+    if !model.settings.blindfold {
+        material(&mut within(ui, second, line), color, board, model);
+    }
+}
+
+fn name(ui: &mut Ui, color: Color, model: &Model) {
+    let palette = Palette::of(ui);
+    let (disc, _) = ui.allocate_exact_size(vec2(space::L, LINE), Sense::hover());
+    ui.painter().circle(disc.center(), 4.5, side_color(color), (1.0, palette.muted));
+    if model.shown().0.turn() == color && model.ending(model.document.cursor()).is_none() {
+        ui.painter().circle_stroke(disc.center(), 6.5, (1.5, palette.link));
+    }
+
+    let tags = model.document.game().tags();
+    let tag = |name: String| tags.get(&name).filter(|value| !["", "?", "-"].contains(value));
+    let is_user = model.terms().is_some_and(|terms| terms.lone_person() == Some(color));
+    let own_rating = || model.record.rating().filter(|_| is_user).as_ref().map(rating_text);
+    let name = tag(color.to_string()).map_or(color.to_string(), str::to_owned);
+    let rating = tag(format!("{color}Elo")).map(str::to_owned).or_else(own_rating);
+    let thinking = (model.thinking() == Some(color)).then(|| "thinking…".to_owned());
+    let details: Vec<String> = rating.into_iter().chain(thinking).collect();
+    ui.scope(|ui| {
+        ui.set_max_width(ui.available_width() - ROOM_FOR_A_NUMBER);
+        ui.add(Label::new(strong(name)).truncate());
+    });
+    if !details.is_empty() {
+        ui.add(Label::new(caption(details.join("  "))).truncate());
+    }
+}
+
+/// The nodes from the cursor back to the start.
+fn back_from_cursor(model: &Model) -> impl Iterator<Item = NodeId> {
+    let game = model.document.game();
+    std::iter::successors(Some(model.document.cursor()), |&node| game[node].parent())
+}
+
+fn material(ui: &mut Ui, color: Color, board: &mut Board, model: &Model) {
+    let moves = back_from_cursor(model).filter_map(|node| move_at(model.document.game(), node));
+    let own = moves.filter(|(before, mv)| before.turn() == color && !mv.is_null());
+    let mut captured: Vec<Role> = own.filter_map(|(before, mv)| before.captured(mv)).collect();
+    captured.sort_by_key(|role| role.index());
+    if !captured.is_empty() {
+        trophies(ui, color, &captured, board);
+    }
+    let position = model.document.position();
+    let lead = points(position, color) - points(position, !color);
+    if lead > 0 {
+        ui.label(RichText::new(format!("+{lead}")).weak());
+    }
+}
+
+/// Pieces of a kind overlap, and all close up where room is short.
+fn trophies(ui: &mut Ui, color: Color, captured: &[Role], board: &mut Board) {
+    let step = |pair: &[Role]| if pair[0] == pair[1] { OVERLAP_STEP } else { LINE - space::XS };
+    let spread: f32 = captured.windows(2).map(step).sum();
+    let room = ui.available_width() - LINE - ROOM_FOR_A_NUMBER;
+    let squeeze = (room / spread.max(1.0)).clamp(0.3, 1.0);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(spread * squeeze + LINE, LINE), Sense::hover());
+    response.widget_info(|| {
+        let names: Vec<&str> = captured.iter().map(|role| role.name()).collect();
+        WidgetInfo::labeled(
+            egui::Role::Image,
+            true,
+            format!("{color} captured {}", names.join(", ")),
+        )
+    });
+    if ui.visuals().dark_mode && color == Color::White {
+        // Black pieces would vanish on the dark background.
+        ui.painter().rect_filled(rect, 4, Palette::of(ui).muted);
+    }
+    let mut corner = rect.min;
+    for (&role, step) in captured.iter().zip(captured.windows(2).map(step).chain([0.0])) {
+        board.paint_piece(
+            ui,
+            Piece::new(!color, role),
+            Rect::from_min_size(corner, Vec2::splat(LINE)),
+        );
+        corner.x += step * squeeze;
+    }
+}
+
+fn points(position: &Position, color: Color) -> i32 {
+    let count = |role: Role| position.pieces(color, role).len() as i32;
+    Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, worth)| worth * count(role)).sum()
+}
+
+/// The game's clock while it runs and at its end; elsewhere, the time that the game recorded.
+fn time_shown(color: Color, model: &Model) -> Option<Duration> {
+    let game = model.document.game();
+    let play = model
+        .play
+        .as_ref()
+        .filter(|play| !play.is_over() || play.live == model.document.main_end());
+    if let Some(clock) = play.and_then(|play| play.clock) {
+        return Some(clock.remaining(color, model.now));
+    }
+    let last_move =
+        back_from_cursor(model).take(2).find(|&node| game[node].position().turn() != color);
+    game[last_move?].notes().clock
+}
+
+fn clock(ui: &Ui, rect: Rect, color: Color, time: Duration, model: &Model) {
+    let (palette, play) = (Palette::of(ui), model.unfinished());
+    let ticking = play.and_then(|play| play.clock?.running()) == Some(color);
+    let short = play.is_some_and(|play| play.is_short_of_time(color, model.now));
+    let (fill, ink) = match (ticking, short) {
+        (true, true) => (Palette::light().danger, Color32::WHITE),
+        (true, false) => (palette.accent, Color32::WHITE),
+        (false, true) => (palette.surface, palette.danger),
+        (false, false) => (palette.surface, palette.muted),
+    };
+    let text = clock_text(time);
+    let response = ui.interact(rect, ui.scope_id().with(("clock", color)), Sense::hover());
+    response.widget_info(|| {
+        WidgetInfo::labeled(egui::Role::Timer, true, format!("{color}'s clock {text}"))
+    });
+    ui.painter().rect_filled(rect, RADIUS, fill);
+    let font = theme::bold(rect.width() * if text.len() > 6 { 0.21 } else { 0.25 });
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, font, ink);
+}
+
+fn clock_text(time: Duration) -> String {
+    let (hours, minutes, seconds) =
+        (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
+    if hours > 0 {
+        format!("{hours}:{minutes:02}:{seconds:02}")
+    } else if time < TENTHS_BELOW {
+        format!("0:{seconds:02}.{}", time.subsec_millis() / 100)
+    } else {
+        format!("{minutes}:{seconds:02}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_show_tenths_only_when_low() {
+        for (milliseconds, text) in [
+            (0, "0:00.0"),
+            (9_990, "0:09.9"),
+            (10_000, "0:10"),
+            (272_900, "4:32"),
+            (5_400_000, "1:30:00"),
+        ] {
+            assert_eq!(clock_text(Duration::from_millis(milliseconds)), text);
+        }
+    }
+}
