@@ -58,13 +58,15 @@ impl Desktop {
     pub fn start() -> Desktop {
         let arguments =
             ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"];
-        let mut server =
-            Process::start(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()));
+        let mut server = Process::start(
+            Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()),
+        );
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         let mut desktop = Desktop { display, processes: vec![server], home };
-        let manager = Process::start(desktop.command("openbox").stderr(Stdio::null()));
+        let manager =
+            Process::start(desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()));
         desktop.processes.insert(0, manager);
         eventually("the window manager", || desktop.xdotool("get_num_desktops"));
         desktop

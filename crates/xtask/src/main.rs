@@ -1,5 +1,6 @@
 //! Conformance checks, benchmarks, matches, training and packaging: one module a subcommand.
 
+mod bench_window;
 mod conformance;
 mod data;
 mod dist;
@@ -22,6 +23,8 @@ enum Task {
     BenchCheck(pgn_bench::CheckArgs),
     /// Time the game list on a million games
     BenchList(pgn_bench::ListArgs),
+    /// Time the start of the app under Xvfb, and measure it at rest
+    BenchWindow(bench_window::Args),
     /// Check the move generator against the suites of known counts
     PerftSuites(perft_suites::Args),
     /// Play two UCI engines against each other
@@ -45,6 +48,7 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(args) => conformance::run(&args),
         Task::BenchCheck(args) => pgn_bench::check(&args),
         Task::BenchList(args) => pgn_bench::list(&args),
+        Task::BenchWindow(args) => bench_window::run(&args),
         Task::PerftSuites(args) => perft_suites::run(&args),
         Task::Match(args) => matches::run(&args),
         Task::Solve(args) => solve::run(&args),

@@ -223,7 +223,7 @@ impl Model {
 
     fn report_problems(&mut self, source: &str, problems: &[pgn::Problem]) {
         if !problems.is_empty() {
-            self.notices.warning(describe(source, problems));
+            self.notices.flaw(describe(source, problems));
         }
     }
 
@@ -232,7 +232,7 @@ impl Model {
             Ok((position, notices)) => {
                 self.load(Game::new(position));
                 for notice in notices {
-                    self.notices.warning(notice.to_string());
+                    self.notices.flaw(notice.to_string());
                 }
             }
             Err(error) => {
@@ -255,7 +255,7 @@ impl Model {
                 self.document.step(Step::End);
                 self.report_problems("Pasted text", &entry.problems);
                 if let more @ 1.. = entries.len() {
-                    self.notices.warning(format!(
+                    self.notices.flaw(format!(
                         "This is the first of {} pasted. To see the rest, open them from a file.",
                         more + 1
                     ));
@@ -332,11 +332,11 @@ fn describe(source: &str, problems: &[pgn::Problem]) -> String {
     let mut problems: Vec<&pgn::Problem> = problems.iter().collect();
     problems.sort_by_key(|problem| !problem.is_error());
     let place = |problem: &&pgn::Problem| {
-        format!("{source}, line {}, column {}: {}", problem.line, problem.column, problem.message)
+        format!("line {}, column {}: {}", problem.line, problem.column, problem.message)
     };
     let mut lines: Vec<String> = problems.iter().take(PROBLEMS_SHOWN).map(place).collect();
     if let Some(more @ 1..) = problems.len().checked_sub(PROBLEMS_SHOWN) {
-        lines.push(format!("And {more} more."));
+        lines.push(format!("and {more} more"));
     }
-    lines.join("\n")
+    format!("{source}, {}", lines.join(";\n"))
 }

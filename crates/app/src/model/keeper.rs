@@ -71,6 +71,7 @@ impl Model {
             old.forget_history();
             self.keeper.shelf.push(old);
         }
+        self.notices.forget_flaws();
         self.keeper.due = false;
         self.keeper.unstick();
         self.play = None;

@@ -17,6 +17,8 @@ pub enum Kind {
     News {
         until: Duration,
     },
+    /// A flaw in what was read. Stays until dismissed, or until another game is on the board.
+    Flaw,
     /// Stays until dismissed, as does an error.
     Warning,
     Error,
@@ -36,6 +38,14 @@ impl Notices {
     pub fn news(&mut self, text: impl Into<String>) {
         self.shown.retain(|notice| !matches!(notice.kind, Kind::News { .. }));
         self.add(text.into(), Kind::News { until: self.now + NEWS_LASTS });
+    }
+
+    pub fn flaw(&mut self, text: impl Into<String>) {
+        self.add(text.into(), Kind::Flaw);
+    }
+
+    pub fn forget_flaws(&mut self) {
+        self.shown.retain(|notice| notice.kind != Kind::Flaw);
     }
 
     pub fn warning(&mut self, text: impl Into<String>) {
@@ -66,7 +76,7 @@ impl Notices {
     pub fn next_expiry(&self) -> Option<Duration> {
         self.shown.iter().find_map(|notice| match notice.kind {
             Kind::News { until } => Some(until),
-            Kind::Warning | Kind::Error => None,
+            Kind::Flaw | Kind::Warning | Kind::Error => None,
         })
     }
 }

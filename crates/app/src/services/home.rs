@@ -157,3 +157,47 @@ fn load<T: DeserializeOwned>(path: &Path, version: u32, warnings: &mut Vec<Strin
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use serde_json::Value;
+
+    use super::*;
+    use crate::model::Model;
+    use crate::model::tests::moment;
+
+    /// Whether `new` holds all that `old` did. A later version may add fields.
+    fn holds(new: &Value, old: &Value) -> bool {
+        match old {
+            Value::Object(fields) => {
+                fields.iter().all(|(name, old)| name == "version" || holds(&new[name], old))
+            }
+            Value::Array(items) => items.iter().enumerate().all(|(at, old)| holds(&new[at], old)),
+            _ => new == old,
+        }
+    }
+
+    #[test]
+    fn files_of_version_1_open_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let folders = Folders::under(root.path());
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/1");
+        let install = |name: &str, place: PathBuf| -> Value {
+            fs::create_dir_all(place.parent().unwrap()).unwrap();
+            fs::copy(samples.join(name), &place).unwrap();
+            serde_json::from_slice(&fs::read(place).unwrap()).unwrap()
+        };
+        let settings = install("settings.json", folders.settings());
+        let record = install("rating.json", folders.record());
+        let session = install("recovery.json", folders.data.join("recovery/1.json"));
+
+        let (_home, stored) = Home::open(folders);
+        assert_eq!(stored.warnings, [""; 0]);
+        let model = Model::new(stored, 0, moment(Duration::ZERO));
+        assert!(holds(&serde_json::to_value(&model.settings).unwrap(), &settings));
+        assert!(holds(&serde_json::to_value(&model.record).unwrap(), &record));
+        assert!(holds(&serde_json::to_value(model.session()).unwrap(), &session));
+    }
+}

@@ -37,6 +37,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut Board, model:
     let line = Layout::left_to_right(Align::Center);
     name(&mut within(ui, first, line), color, model);
     if !model.settings.blindfold {
+        let line = if tall { line } else { Layout::right_to_left(Align::Center) };
         material(&mut within(ui, second, line), color, board, model);
     }
 }

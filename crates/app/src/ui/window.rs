@@ -109,7 +109,11 @@ impl Window {
     }
 
     fn run(&mut self, command: Command, ctx: &Context, model: &Model, out: &mut Output) {
+        // A step that goes nowhere still restarts the computer's countdown.
         if !command.is_enabled(model) && !matches!(command, Command::Go(_)) {
+            // With no shapes to clear, Esc is free to dismiss a notice.
+            let notice = model.notices.shown().last().filter(|_| command == Command::ClearShapes);
+            out.actions.extend(notice.map(|notice| Action::Dismiss(notice.text.clone())));
             return;
         }
         ctx.request_repaint();

@@ -66,7 +66,7 @@ impl Monkey {
         for effect in self.model.update(action, moment(self.now)) {
             match effect {
                 Effect::Search(lane, job) => self.jobs.push((lane, *job)),
-                Effect::Disk(task) if let DiskTask::Keep(draft, _) = &*task => {
+                Effect::Disk(ref task) if let DiskTask::Keep(draft, _) = &**task => {
                     self.keeping.push(draft.revision)
                 }
                 _ => {}
@@ -246,6 +246,7 @@ fn random_use_never_panics_makes_an_illegal_position_or_loses_a_game() {
         Monkey { model, random, now: Duration::ZERO, jobs, keeping, entry, kept, owed };
     for count in 0..ACTIONS {
         monkey.now += Duration::from_millis(monkey.random.u64(..1500));
+        monkey.act(Action::Tick);
         let action = std::iter::repeat_with(|| monkey.choose()).flatten().next().unwrap();
         monkey.act(action);
         monkey.check();

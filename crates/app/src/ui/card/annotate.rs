@@ -68,7 +68,7 @@ impl Annotate {
                     let meaning = nag.meaning().unwrap_or_default();
                     let button = Button::new(glyphs::text(nag)).selected(notes.nags.contains(&nag));
                     let response =
-                        ui.add(button.min_size(vec2(30.0, 0.0))).accessible_name(meaning);
+                        ui.add(button.min_size(vec2(27.0, 0.0))).accessible_name(meaning);
                     if response.on_hover_text(meaning).clicked() {
                         out.act(Action::Edit(Edit::Glyph(nag)));
                     }

@@ -23,7 +23,7 @@ const COUNTS: [(Judgement, &str, &str); 5] = [
     (Judgement::Mistake, "?", "Mistakes"),
     (Judgement::Blunder, "??", "Blunders"),
     (Judgement::MissedMate, "#", "Missed mates"),
-    (Judgement::OnlyMove, "□", "Only moves"),
+    (Judgement::OnlyMove, "!", "Only moves"),
 ];
 
 /// With little `room` the graph shrinks, and with less still it stands alone.

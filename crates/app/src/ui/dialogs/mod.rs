@@ -134,6 +134,8 @@ fn dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)
 /// The part of a dialog that scrolls when the window is short.
 fn body(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - CHROME;
+    // A bar that floats would cover the ends of the rows.
+    ui.spacing_mut().scroll.floating_allocated_width = space::M;
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
     area.auto_shrink([false, true]).show(ui, contents);
 }

@@ -37,7 +37,10 @@ impl NewGameDialog {
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
                     start.request_focus();
                 }
-                if start.clicked() {
+                let unfocused = ui.memory(|memory| memory.focused().is_none());
+                if start.clicked()
+                    || unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter))
+                {
                     out.act(Action::NewGame(self.choices.clone()));
                     ui.close();
                 }

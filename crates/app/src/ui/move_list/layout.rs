@@ -54,7 +54,7 @@ pub struct Item {
 
 #[derive(Default)]
 pub struct Layout {
-    /// From top to bottom.
+    /// Line by line, from top to bottom.
     items: Vec<Item>,
     /// The stretches of running text, from top to bottom.
     pub blocks: Vec<Rangef>,
@@ -73,6 +73,7 @@ impl Layout {
             block_top: None,
             pen: None,
             numbered: false,
+            variation_begins: false,
         };
         writer.write_game();
         writer.layout
@@ -80,7 +81,7 @@ impl Layout {
 
     pub fn items_within(&self, heights: Rangef) -> &[Item] {
         let first = self.items.partition_point(|item| item.rect.top() + ROW < heights.min);
-        let end = self.items.partition_point(|item| item.rect.top() <= heights.max);
+        let end = self.items.partition_point(|item| item.rect.top() <= heights.max + ROW);
         &self.items[first..end.max(first)]
     }
 
@@ -103,6 +104,8 @@ struct Writer<'a> {
     pen: Option<Pos2>,
     /// The last thing written was a move, so that Black's next needs no number.
     numbered: bool,
+    /// The next line is the first of a variation, which a gap in its guide shows.
+    variation_begins: bool,
 }
 
 impl Writer<'_> {
@@ -117,6 +120,7 @@ impl Writer<'_> {
             if on_new_line {
                 self.pen = None;
                 self.numbered = false;
+                self.variation_begins = game[node].parent().and_then(first_child) != Some(node);
             }
             self.words(&game[node].notes().before, Kind::Comment, depth);
             if depth == 0 {
@@ -238,8 +242,14 @@ impl Writer<'_> {
         self.layout.height += LINE;
         for level in 1..=depth.min(DEEPEST_INDENT) {
             let rect = Rect::from_min_size(pos2(margin(level) - space::XS, top), vec2(2.0, LINE));
-            self.add(rect, Kind::Guide, String::new());
+            let gap = self.variation_begins && level == depth.min(DEEPEST_INDENT);
+            self.add(
+                if gap { rect.with_min_y(top + 5.0) } else { rect },
+                Kind::Guide,
+                String::new(),
+            );
         }
+        self.variation_begins = false;
         pos2(margin(depth), top)
     }
 

@@ -17,6 +17,8 @@ use crate::model::{Action, Model};
 /// A narrower cell has no room for an evaluation beside the move.
 const CELL_WITH_EVAL: f32 = 110.0;
 
+const WELCOME: &str = "Drag a piece, or click it and its square.\nPress ? for the keys.";
+
 #[derive(Default)]
 pub struct MoveList {
     layout: Memo<(Revision, [f32; 2]), Layout>,
@@ -29,6 +31,13 @@ impl MoveList {
         let (document, room) = (&model.document, ui.available_size());
         let key = (document.revision(), [room.x, ui.pixels_per_point()]);
         let layout = self.layout.get(key, || Layout::new(ui.ctx(), document.game(), room.x));
+        if layout.height == 0.0 {
+            let hint = egui::Label::new(super::widgets::caption(WELCOME))
+                .halign(egui::Align::Center)
+                .wrap();
+            ui.put(ui.max_rect().shrink(space::L), hint);
+            return;
+        }
         let now = Some((document.revision(), document.cursor(), room));
         let follow = std::mem::replace(&mut self.followed, now) != now;
 
@@ -61,7 +70,7 @@ fn paint(ui: &Ui, item: &Item, rect: Rect, model: &Model, out: &mut Output) {
         painter.text(at, Align2::LEFT_CENTER, &item.text, item.kind.font(), color);
     };
     match item.kind {
-        Kind::Guide => drop(ui.painter().rect_filled(rect, 0, palette.border)),
+        Kind::Guide => drop(ui.painter().rect_filled(rect, 0, palette.muted.gamma_multiply(0.4))),
         Kind::Number => write(space::M, palette.muted),
         Kind::Comment => write(PAD, palette.muted),
         Kind::Fault => write(PAD, palette.danger),
