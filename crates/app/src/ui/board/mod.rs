@@ -68,11 +68,6 @@ impl Board {
         self.gesture.wants_key(key) || self.cursor.wants_key(key)
     }
 
-    /// Whether a selection, a drag, a promotion or the keyboard cursor is in progress.
-    #[cfg(test)]
-    pub fn is_busy(&self) -> bool {
-        self.wants_key(Key::Escape)
-    }
 
     /// Starts the keyboard cursor.
     pub fn focus(&self, ctx: &Context) {

@@ -154,9 +154,9 @@ fn a_selection_can_be_changed_and_cancelled() {
         assert_eq!(send(&mut window, [click(E2), cancel, click(E4)].concat()), []);
     }
     send(&mut window, click(E2));
-    assert!(window.state().board.is_busy());
+    assert!(window.state().board.wants_key(Key::Escape));
     press(&mut window, &[Key::Escape]);
-    assert!(!window.state().board.is_busy());
+    assert!(!window.state().board.wants_key(Key::Escape));
     assert_eq!(send(&mut window, [click(E2), click(D2), click(D4)].concat()), [moved(D2, D4)]);
 }
 
@@ -283,7 +283,7 @@ fn the_keyboard_cursor_plays_a_move_and_the_mouse_does_not_start_it() {
     press(&mut window, &[Escape]);
     assert!(window.get_by_label("f7, black pawn").is_focused(), "the first Esc only deselects");
     press(&mut window, &[Escape]);
-    assert!(!window.state().board.is_busy());
+    assert!(!window.state().board.wants_key(Key::Escape));
 }
 
 #[test]
