@@ -48,6 +48,7 @@ fn check_reports_each_problem_and_reads_on() {
     let expected = (1, "3 games, 1 problem\n".into(), problem.into());
     assert_eq!(run(&["check", "23-annotated-with-typo.pgn"], ""), expected);
     assert_eq!(run(&["check", "-"], "1. e4"), (0, "1 game, 0 problems\n".into(), String::new()));
+    assert_eq!(run(&["check", "-"], "\n").2, "-:1:1: warning: the file is empty\n");
 }
 
 #[test]

@@ -38,7 +38,13 @@ impl Position {
 
     /// The move with the flags that it needs here. Only a promoting pawn looks at `promotion`.
     #[inline]
-    fn move_between(&self, role: Role, from: Square, to: Square, promotion: Role) -> Move {
+    pub(crate) fn move_between(
+        &self,
+        role: Role,
+        from: Square,
+        to: Square,
+        promotion: Role,
+    ) -> Move {
         if self.promotes(role, to) {
             Move::promoting(from, to, promotion)
         } else if role == Role::Pawn && self.en_passant() == Some(to) {
@@ -50,7 +56,7 @@ impl Position {
 
     /// The pieces of a role that can legally move to a square.
     #[inline]
-    fn origins(&self, role: Role, to: Square) -> Bitboard {
+    pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
         let (us, occupied) = (self.turn(), self.occupied());
         let king = self.king(us);
         if self.by_color(us).contains(to) {

@@ -7,8 +7,8 @@ use super::header::Header;
 use super::lexer::{Lexer, Token};
 use super::problem::{Place, Refusal, Report};
 use super::replay::{Visitor, replay};
+use crate::Move;
 use crate::san::Language;
-use crate::{Move, Position};
 
 const LANGUAGES: &[Language] = &[
     Language { name: "German", letters: &["K", "D", "T", "L", "S"] },
@@ -28,7 +28,7 @@ const LANGUAGES: &[Language] = &[
 ];
 
 impl Visitor for Vec<Move> {
-    fn play(&mut self, mv: Move, _: &Position) {
+    fn play(&mut self, mv: Move) {
         self.push(mv);
     }
 }

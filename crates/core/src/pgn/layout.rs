@@ -88,9 +88,11 @@ impl Layout {
             return;
         }
         self.open('{');
-        for (index, command) in commands.iter().enumerate() {
-            let is_last = text.is_empty() && index + 1 == commands.len();
-            self.comment_word(command, is_last, true);
+        // Only a long command is broken, at its spaces.
+        let parts = commands.iter().flat_map(|it| it.split(|c| c == ' ' && it.len() > MARGINS.0));
+        let mut parts = parts.peekable();
+        while let Some(part) = parts.next() {
+            self.comment_word(part, text.is_empty() && parts.peek().is_none(), true);
         }
         let mut lines = text.split('\n').map(str::trim_end).enumerate().peekable();
         while let Some((index, line)) = lines.next() {

@@ -44,7 +44,7 @@ pub use writer::write;
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 /// The most half-moves that one game may have, variations included. This bounds its memory.
-pub const MAX_MOVES: usize = 2_000_000;
+pub const MAX_MOVES: usize = 1_500_000;
 
 /// How deep variations may nest.
 pub const MAX_DEPTH: usize = 256;

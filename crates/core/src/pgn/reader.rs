@@ -116,10 +116,13 @@ impl<R: Read> Reader<R> {
             let text = self.cursor..self.cursor + len;
             self.consume(len);
             if len == 0 && !self.source.next_run() {
-                let found_nothing = self.progress == Progress::OnlyProse;
-                self.progress = Progress::Done;
+                let last_word = match std::mem::replace(&mut self.progress, Progress::Done) {
+                    Progress::Blanks => Some(Content::Empty),
+                    Progress::OnlyProse => Some(Content::NoGames),
+                    _ => None,
+                };
                 let start = Bookmark { place: Place::START, ..start };
-                return Ok(found_nothing.then_some((Content::NoGames, start, 0..0)));
+                return Ok(last_word.map(|content| (content, start, 0..0)));
             }
             match self.classify(kind) {
                 Some(_) if len > MAX_GAME_BYTES => {
@@ -155,8 +158,11 @@ impl<R: Read> Reader<R> {
         loop {
             let text = &self.buffer[self.cursor..];
             let piece = split::first_piece(text);
-            let is_whole = self.source.run_is_over() || piece.scanned + LOOKAHEAD <= text.len();
-            if is_whole || text.len() > MAX_GAME_BYTES + 4 * LOOKAHEAD {
+            let is_full = text.len() > MAX_GAME_BYTES + 4 * LOOKAHEAD;
+            // If no more can be buffered, a long way of blanks after the piece is proof enough.
+            let needed = if is_full { piece.range.end } else { piece.scanned };
+            let is_whole = self.source.run_is_over() || needed + LOOKAHEAD <= text.len();
+            if is_whole || is_full {
                 self.consume(piece.range.start);
                 return Ok((piece.kind, is_whole.then_some(piece.range.len())));
             }
@@ -215,7 +221,7 @@ impl<R: Read> Iterator for Reader<R> {
             };
             let mut entry = record.read();
             match record.content {
-                Content::Prose => skipped.append(&mut entry.problems),
+                Content::Prose | Content::Empty => skipped.append(&mut entry.problems),
                 Content::NoGames => return Some(Ok(entry)),
                 _ => {
                     entry.problems.splice(..0, skipped);

@@ -47,6 +47,7 @@ pub(super) enum Content {
     Oversized,
     Binary(&'static str),
     NoGames,
+    Empty,
 }
 
 /// The text of one game or position, of which nothing has been read yet.
@@ -65,7 +66,9 @@ impl<'a> Record<'a> {
         match self.content {
             Content::Game | Content::Oversized => RecordKind::Game,
             Content::Position => RecordKind::Position,
-            Content::Prose | Content::Binary(_) | Content::NoGames => RecordKind::Other,
+            Content::Prose | Content::Binary(_) | Content::NoGames | Content::Empty => {
+                RecordKind::Other
+            }
         }
     }
 
@@ -123,6 +126,10 @@ impl<'a> Record<'a> {
             Content::Position => header::of_position(&text, &mut report).map(|it| visitor(&it)),
             Content::Prose => {
                 report.warn(0, format!("skipped text outside any game: “{}”", excerpt(&text)));
+                return (None, report.into_problems());
+            }
+            Content::Empty => {
+                report.warn(0, "the file is empty");
                 return (None, report.into_problems());
             }
             Content::Oversized => refusal(format!(

@@ -14,8 +14,8 @@ const MAX_FAULTS: usize = 1000;
 
 /// Receives a game in the order of its text. Variations are always balanced.
 pub(super) trait Visitor {
-    /// A legal or null move, and the position after it.
-    fn play(&mut self, _mv: Move, _after: &Position) {}
+    /// A legal or null move.
+    fn play(&mut self, _mv: Move) {}
     fn number(&mut self) {}
     fn nag(&mut self, _nag: Nag) {}
     fn comment(&mut self, _text: &str, _body: Range<usize>) {}
@@ -39,11 +39,10 @@ pub(super) fn replay(
     report: &mut Report,
 ) -> Result<Option<usize>, Refusal> {
     let text = &text[..header.movetext.end.max(header.movetext.start)];
-    let start = header.start();
     let mut replay = Replay {
         text,
         lexer: Lexer::new(text.as_bytes(), header.movetext.start, language),
-        line: Line { positions: [start; 2], plies: 0, opened_at: None },
+        line: Line { position: header.start(), last: None, opened_at: None },
         outer: Vec::new(),
         number: 0..0,
         result: header.result,
@@ -58,20 +57,21 @@ pub(super) fn replay(
 
 /// The main line or a variation, as far as it has been read.
 struct Line {
-    /// The positions after the last two moves, written in turn so that neither is ever copied.
-    positions: [Position; 2],
-    plies: usize,
+    /// The position before `last`, where a variation would start. A move is played only when the
+    /// next one needs it, so that no position has to be copied in case one does.
+    position: Position,
+    last: Option<Move>,
     /// The offset of a variation's bracket.
     opened_at: Option<usize>,
 }
 
 impl Line {
-    fn position(&self) -> &Position {
-        &self.positions[self.plies % 2]
-    }
-
-    fn before_last_move(&self) -> Option<&Position> {
-        (self.plies > 0).then(|| &self.positions[(self.plies + 1) % 2])
+    /// Plays the last move, whose place the next one is about to take.
+    #[inline(always)]
+    fn catch_up(&mut self) {
+        if let Some(mv) = self.last {
+            self.position = self.position.play_unchecked(mv);
+        }
     }
 }
 
@@ -131,38 +131,34 @@ impl<V: Visitor> Replay<'_, '_, V> {
 
     #[inline]
     fn play(&mut self, san: San) -> Result<(), Refusal> {
-        let position = self.line.position();
-        let Some(mv) = position.resolve(san) else { return self.refuse_move(san) };
+        self.line.catch_up();
+        let Some(mv) = self.line.position.resolve(san) else { return self.refuse_move(san) };
         self.moves += 1;
         if self.moves > MAX_MOVES {
             let message = format!("the game has more than the limit of {MAX_MOVES} half-moves");
             return Err(Refusal(self.lexer.start(), message));
         }
-        self.line.positions[(self.line.plies + 1) % 2] = match mv.is_null() {
-            true => position.pass().unwrap_or(*position),
-            false => position.play_unchecked(mv),
-        };
-        self.line.plies += 1;
-        self.visitor.play(mv, self.line.position());
+        self.line.last = Some(mv);
+        self.visitor.play(mv);
         Ok(())
     }
 
     #[cold]
     fn refuse_move(&mut self, san: San) -> Result<(), Refusal> {
-        let position = self.line.position();
+        let position = &self.line.position;
         let dots = if position.turn() == Color::White { "." } else { "..." };
         let error = position.explain(san, &self.text[self.lexer.span()]);
         self.fault(format!("{}{dots} {error}", position.fullmove_number()))
     }
 
     fn open(&mut self) -> Result<(), Refusal> {
-        let Some(&before) = self.line.before_last_move() else {
+        if self.line.last.is_none() {
             return self.fault("this variation follows no move".to_owned());
-        };
+        }
         if self.outer.len() == MAX_DEPTH {
             return Err(unread::too_deep(self.lexer.start()));
         }
-        let line = Line { positions: [before; 2], plies: 0, opened_at: Some(self.lexer.start()) };
+        let line = Line { last: None, opened_at: Some(self.lexer.start()), ..self.line };
         self.outer.push(std::mem::replace(&mut self.line, line));
         self.visitor.open();
         Ok(())
@@ -198,7 +194,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
         let is_numbered = !self.number.is_empty()
             && Lexer::new(self.text.as_bytes(), self.number.end, None).skip_space() == at;
         let from = match self.line.opened_at {
-            Some(bracket) if self.line.plies == 0 => bracket + 1,
+            Some(bracket) if self.line.last.is_none() => bracket + 1,
             _ if is_numbered => self.number.start,
             _ => at,
         };

@@ -8,7 +8,7 @@ use super::comment::{self, Comment};
 use super::header::Header;
 use super::replay::Visitor;
 use super::{Problem, commands};
-use crate::{Fault, Game, GameResult, Move, Nag, NodeId, Notes, Position};
+use crate::{Fault, Game, GameResult, Move, Nag, NodeId, Notes};
 
 pub(super) struct TreeBuilder {
     game: Game,
@@ -81,8 +81,9 @@ impl TreeBuilder {
 }
 
 impl Visitor for TreeBuilder {
-    fn play(&mut self, mv: Move, after: &Position) {
-        self.at = self.game.push(self.at, mv, *after);
+    fn play(&mut self, mv: Move) {
+        let after = self.game[self.at].position().play_unchecked(mv);
+        self.at = self.game.push(self.at, mv, after);
         self.stage = Stage::Move;
         if !self.pending.is_empty() {
             *self.game.notes_mut(self.at) = take(&mut self.pending);

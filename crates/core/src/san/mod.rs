@@ -1,5 +1,6 @@
 //! Standard algebraic notation: written strictly, read forgivingly.
 
+mod plain;
 mod syntax;
 
 use std::fmt::Write;
@@ -96,20 +97,19 @@ impl Position {
     }
 
     /// The legal move that `san` names, if there is exactly one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(&self, san: San) -> Option<Move> {
         let pattern = match san {
             San::Normal(pattern) => pattern,
             San::Castle(side) => return self.castle(side),
             San::Null => return (!self.is_check()).then_some(Move::NULL),
         };
-        let moves = self.moves_to(self.role_of(pattern), pattern.to);
-        let mut fitting = moves.iter().copied().filter(|&mv| pattern.fits(mv));
-        match (fitting.next(), fitting.next()) {
-            (Some(mv), None) => (mv.promotion() == pattern.promotion).then_some(mv),
-            (Some(_), Some(_)) => None,
-            (None, _) => self.castle_by_coordinates(pattern),
-        }
+        let role = self.role_of(pattern);
+        let origins = self.origins(role, pattern.to) & pattern.origins();
+        let Some(from) = origins.first() else { return self.castle_by_coordinates(pattern) };
+        let promotion = pattern.promotion.filter(|role| Role::PROMOTIONS.contains(role));
+        let mv = self.move_between(role, from, pattern.to, promotion.unwrap_or(Role::Queen));
+        (origins == Bitboard::from(from) && mv.promotion() == pattern.promotion).then_some(mv)
     }
 
     /// Why [`Self::resolve`] found no move for `san`, which was written as `text`.
@@ -160,6 +160,7 @@ impl Position {
     }
 
     /// Castling spelled as the king's move, to its destination or onto its rook.
+    #[cold]
     fn castle_by_coordinates(&self, pattern: Pattern) -> Option<Move> {
         let from = pattern.origin().filter(|_| self.role_of(pattern) == Role::King)?;
         [CastlingSide::King, CastlingSide::Queen]
@@ -215,13 +216,17 @@ impl Pattern {
         Some(Square::new(self.file?, self.rank?))
     }
 
+    /// The squares that the move may start from.
     #[inline]
-    fn fits(self, mv: Move) -> bool {
+    fn origins(self) -> Bitboard {
         // A pawn that names no file goes straight ahead.
         let is_pawn = matches!(self.role, None | Some(Role::Pawn));
         let file = self.file.or(is_pawn.then_some(self.to.file()));
-        file.is_none_or(|file| file == mv.from().file())
-            && self.rank.is_none_or(|rank| rank == mv.from().rank())
+        file.map_or(Bitboard::ALL, Bitboard::from) & self.rank.map_or(Bitboard::ALL, Bitboard::from)
+    }
+
+    fn fits(self, mv: Move) -> bool {
+        self.origins().contains(mv.from())
             && self.promotion.is_none_or(|role| Some(role) == mv.promotion())
     }
 }

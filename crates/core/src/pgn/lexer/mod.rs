@@ -93,21 +93,25 @@ impl<'a> Lexer<'a> {
     /// Skips most of the bare moves that come next on this line, without reading them.
     #[inline]
     pub fn skip_bare_moves(&mut self) {
-        static IS_BARE: [bool; 256] = {
-            let mut table = [false; 256];
-            let mut byte = 0u8;
-            while byte < 128 {
-                table[byte as usize] =
-                    byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'+' | b'#');
-                byte += 1;
-            }
-            table
-        };
+        static IS_BARE: [bool; 256] = space::letters_digits_and(b" .+#");
         let rest = &self.text[self.at..];
         let bare = rest.iter().position(|&byte| !IS_BARE[usize::from(byte)]).unwrap_or(rest.len());
         // The last word may go on, and in `1 - 0` the word before it belongs to it.
         let bare = rest[..bare].trim_ascii_end();
         self.at += bare.iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self) -> Option<Token> {
+        loop {
+            self.start = self.skip_space();
+            let rest = Some(&self.text[self.at..]).filter(|rest| !rest.is_empty())?;
+            let (token, len) = self.token(rest);
+            self.at += len;
+            if token.is_some() {
+                return token;
+            }
+        }
     }
 
     /// The token that `rest` starts with, and its length. `None` for a mark that says nothing.
@@ -163,15 +167,11 @@ impl<'a> Lexer<'a> {
         (!goes_on || matches!(rest[len - 1], b'+' | b'#')).then_some((Token::Move(san), len))
     }
 
-    /// A move number, a result, or castling with zeros.
+    /// A move number with no dot, a result, or castling with zeros.
     #[inline]
     fn numeral(&self, rest: &[u8]) -> Option<(Token, usize)> {
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let after = &rest[digits..];
-        if after.first() == Some(&b'.') && rest[0] != b'0' {
-            let dots = after.iter().take_while(|&&byte| byte == b'.').count();
-            return Some((Token::Number, digits + dots));
-        }
         if let Some((result, len)) = result(rest) {
             return Some((Token::Result(result), len));
         }
@@ -185,19 +185,27 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Token;
 
-    #[inline]
+    /// Plain moves and their numbers are read in the caller's loop, and all else apart.
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
-        loop {
-            self.start = self.skip_space();
-            let rest = &self.text[self.at..];
-            if rest.is_empty() {
-                return None;
+        self.start = self.skip_space();
+        let rest = &self.text[self.start..];
+        let (token, len) = match rest.first()? {
+            b'1'..=b'9' if let Some(len) = dotted_number(rest) => (Token::Number, len),
+            _ if let (Some((san, len)), None) = (San::parse_plain(rest), self.language) => {
+                (Token::Move(san), len)
             }
-            let (token, len) = self.token(rest);
-            self.at += len;
-            if token.is_some() {
-                return token;
-            }
-        }
+            _ => return self.any_token(),
+        };
+        self.at += len;
+        Some(token)
     }
+}
+
+/// The length of a move number with its dots.
+#[inline(always)]
+fn dotted_number(text: &[u8]) -> Option<usize> {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let dots = text[digits..].iter().take_while(|&&byte| byte == b'.').count();
+    (dots > 0).then_some(digits + dots)
 }

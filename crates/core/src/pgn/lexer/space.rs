@@ -1,12 +1,37 @@
 //! What lies between tokens.
 
+static STARTS_TOKEN: [bool; 256] = letters_digits_and(b"[{");
+
+/// Whether each byte is an ASCII letter, a digit, or one of `others`.
+pub(super) const fn letters_digits_and(others: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < table.len() {
+        table[index] |= (index as u8).is_ascii_alphanumeric();
+        if index < others.len() {
+            table[others[index] as usize] = true;
+        }
+        index += 1;
+    }
+    table
+}
+
 /// The offset of the first token at or after `at`, or the end of the text.
-#[inline]
-pub(super) fn skip(text: &[u8], mut at: usize) -> usize {
+#[inline(always)]
+pub(super) fn skip(text: &[u8], at: usize) -> usize {
+    let at = at + usize::from(matches!(text.get(at), Some(b' ' | b'\n')));
+    match text.get(at) {
+        Some(&byte) if STARTS_TOKEN[usize::from(byte)] => at,
+        _ => skip_any(text, at),
+    }
+}
+
+fn skip_any(text: &[u8], mut at: usize) -> usize {
     loop {
         match text.get(at) {
-            Some(b' ' | b'\n') => at += 1,
-            Some(b'0'..=b'9' | b'A'..=b'[' | b'a'..=b'{') | None => return at,
+            Some(b' ' | b'\n' | b'\r') => at += 1,
+            Some(&byte) if STARTS_TOKEN[usize::from(byte)] => return at,
+            None => return at,
             Some(b'%') if starts_line(text, at) => at = line_end(text, at),
             Some(_) => match blank_len(&text[at..]) {
                 Some(len) => at += len,
