@@ -59,7 +59,12 @@ impl Bitboard {
 
     #[inline]
     pub(crate) const fn has_several(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
+        !self.without_first().is_empty()
+    }
+
+    #[inline]
+    pub(crate) const fn without_first(self) -> Bitboard {
+        Bitboard(self.0 & self.0.wrapping_sub(1))
     }
 
     /// Adds `step` to every index. Squares wrap from one rank to the next.
@@ -150,7 +155,7 @@ impl Iterator for Squares {
     #[inline]
     fn next(&mut self) -> Option<Square> {
         let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        self.0 = self.0.without_first();
         Some(square)
     }
 

@@ -67,15 +67,18 @@ impl Position {
     #[inline]
     pub(crate) fn castles(&self) -> impl Iterator<Item = Move> {
         let us = self.turn();
+        let king = self.king(us);
+        let is_legal = move |&rook: &Square| {
+            self.castling_path(us, rook).is_some_and(|path| self.safe_for_king(us, path) == path)
+        };
         let rooks = (self.castling_rooks() & back_rank(us)).into_iter();
-        rooks
-            .filter(move |&rook| !self.is_check() && self.may_castle(us, rook))
-            .map(move |rook| Move::castling(self.king(us), rook))
+        rooks.filter(is_legal).map(move |rook| Move::castling(king, rook))
     }
 
-    /// Whether the way is clear and safe, given the right to castle and no check.
+    /// The squares that the king would enter, if nothing but an attack on one of them could keep
+    /// it from castling with this rook, which has the right to.
     #[inline(always)]
-    pub(crate) fn may_castle(&self, us: Color, rook: Square) -> bool {
+    pub(crate) fn castling_path(&self, us: Color, rook: Square) -> Option<Bitboard> {
         let king = self.king(us);
         let side = CastlingSide::of(king, rook);
         let path = |from, file| {
@@ -83,16 +86,9 @@ impl Position {
             attacks::between(from, to) | to
         };
         let king_path = path(king, side.king_file());
-        let others: Bitboard = self.occupied() ^ king ^ rook;
-        if !((king_path | path(rook, side.rook_file())) & others).is_empty() {
-            return false;
-        }
-        // The rook is lifted too: in Chess960 it may be all that shields the king's new square.
-        for square in king_path {
-            if self.is_attacked(square, !us, others) {
-                return false;
-            }
-        }
-        true
+        let in_the_way =
+            (king_path | path(rook, side.rook_file())) & (self.occupied() ^ king ^ rook);
+        // In Chess960 the rook can be pinned along the rank.
+        (in_the_way | self.checkers() | self.pinned() & rook).is_empty().then_some(king_path)
     }
 }

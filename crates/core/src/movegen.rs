@@ -83,12 +83,27 @@ impl Position {
         let answers = self.answers_to_check(king);
         self.pawn_moves(us, kind, answers, visitor);
         self.piece_moves(us, wanted & answers, visitor);
-        visitor.piece(Role::King, king, self.safe_for_king(us, attacks::king(king) & wanted));
-        if kind != MoveKind::Noisy && !self.is_check() {
-            for rook in self.castling_rooks() & back_rank(us) {
-                if self.may_castle(us, rook) {
-                    visitor.single(Role::King, Move::castling(king, rook));
-                }
+        self.king_moves(us, kind, wanted, visitor);
+    }
+
+    #[inline(always)]
+    fn king_moves(&self, us: Color, kind: MoveKind, wanted: Bitboard, visitor: &mut impl Visitor) {
+        let king = self.king(us);
+        let steps = attacks::king(king) & wanted;
+        let rooks = if kind == MoveKind::Noisy { Bitboard::EMPTY } else { self.castling_rooks() };
+        let (mut clear, mut asked) = (Bitboard::EMPTY, steps);
+        for rook in rooks & back_rank(us) {
+            if let Some(path) = self.castling_path(us, rook) {
+                (clear, asked) = (clear | rook, asked | path);
+            }
+        }
+        let safe = self.safe_for_king(us, asked);
+        visitor.piece(Role::King, king, steps & safe);
+        for rook in clear {
+            let castle = Move::castling(king, rook);
+            let to = castle.king_destination();
+            if ((attacks::between(king, to) | to) & !safe).is_empty() {
+                visitor.single(Role::King, castle);
             }
         }
     }
@@ -172,12 +187,18 @@ impl Position {
 
     /// Those of `squares` that the other side would not attack with our king on them.
     #[inline(always)]
-    fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
-        if squares.is_empty() {
-            return squares;
-        }
+    pub(crate) fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
         let (king, theirs) = (self.king(us), self.by_color(!us));
         let occupied = self.occupied() ^ king;
+        // A sheltered king has fewer squares to ask about than the other side has pieces.
+        if !squares.without_first().has_several() {
+            let mut safe = squares;
+            for square in squares {
+                safe ^=
+                    Bitboard(u64::from(self.is_attacked(square, !us, occupied)) << square.index());
+            }
+            return safe;
+        }
         let mut attacked =
             attacks::pawns(!us, self.pieces(!us, Role::Pawn)) | attacks::king(self.king(!us));
         for from in theirs & self.by_role(Role::Knight) {

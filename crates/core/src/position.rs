@@ -186,38 +186,59 @@ impl Position {
         })
     }
 
-    /// Plays a legal move. Callers who know the side or the role when compiling save its branches.
+    /// Plays a legal move of `us`, the side to move.
     #[inline(always)]
-    pub(crate) fn play_as(&self, us: Color, role: Role, mv: Move) -> Position {
-        let (from, to) = (mv.from(), mv.to());
+    fn play_as(&self, us: Color, role: Role, mv: Move) -> Position {
         let mut next = self.handed_over(us);
-        next.remove(us, role, from);
-        if let (Role::King, Some(rook_to)) = (role, mv.rook_destination()) {
-            next.remove(us, Role::Rook, to);
-            next.put(us, Role::Rook, rook_to);
-            next.put(us, Role::King, mv.king_destination());
+        next.move_pieces(self, us, role, mv, Position::record);
+        next.hash ^= zobrist::castling(self.castling ^ next.castling);
+        next.hash ^= zobrist::en_passant(next.en_passant);
+        if role == Role::Pawn || self.captured(mv).is_some() {
+            next.halfmove_clock = 0;
+        }
+        next
+    }
+
+    /// Changes `self`, a copy of `before`, in all that generating moves depends on, and tells
+    /// `record` of each piece that leaves or enters a square.
+    #[inline(always)]
+    pub(crate) fn move_pieces(
+        &mut self,
+        before: &Position,
+        us: Color,
+        role: Role,
+        mv: Move,
+        record: impl Fn(&mut Position, Piece, Square, bool),
+    ) {
+        let toggle = |position: &mut Position, color: Color, role: Role, square, enters| {
+            position.by_role[role.index()] ^= square;
+            position.by_color[color.index()] ^= square;
+            record(position, Piece::new(color, role), square, enters);
+        };
+        let (from, to) = (mv.from(), mv.to());
+        self.en_passant = None;
+        toggle(self, us, role, from, false);
+        if let Some(rook_to) = mv.rook_destination() {
+            toggle(self, us, Role::Rook, to, false);
+            toggle(self, us, Role::Rook, rook_to, true);
+            toggle(self, us, Role::King, mv.king_destination(), true);
         } else {
-            if let Some(victim) = self.role_at(to) {
-                next.remove(!us, victim, to);
-                next.halfmove_clock = 0;
+            if let Some(victim) = before.role_at(to) {
+                toggle(self, !us, victim, to, false);
             }
-            next.put(us, mv.promotion().unwrap_or(role), to);
+            toggle(self, us, mv.promotion().unwrap_or(role), to, true);
         }
         let home = if role == Role::King { back_rank(us).into() } else { Bitboard::from(from) };
-        let lost_rights = self.castling & (home | to);
-        next.castling ^= lost_rights;
-        next.hash ^= zobrist::castling(lost_rights);
+        self.castling &= !(home | to);
         if role == Role::Pawn {
             let behind = to.shifted(-attacks::forward(us));
-            next.halfmove_clock = 0;
             if mv.is_en_passant() {
-                next.remove(!us, Role::Pawn, behind);
+                toggle(self, !us, Role::Pawn, behind, false);
             } else if from.index() ^ to.index() == 16 {
-                next.offer_en_passant(!us, behind);
+                self.offer_en_passant(!us, behind);
             }
         }
-        next.find_checks_and_pins(!us);
-        next
+        self.find_checks_and_pins(!us);
     }
 
     /// A copy in which the turn of `us` is over, with no piece moved yet.
@@ -233,23 +254,11 @@ impl Position {
         }
     }
 
+    /// Keeps the hash and the roles by square in step with the bitboards.
     #[inline(always)]
-    fn put(&mut self, color: Color, role: Role, square: Square) {
-        self.toggle(color, role, square);
-        self.roles[square.index()] = Some(role);
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, color: Color, role: Role, square: Square) {
-        self.toggle(color, role, square);
-        self.roles[square.index()] = None;
-    }
-
-    #[inline(always)]
-    fn toggle(&mut self, color: Color, role: Role, square: Square) {
-        self.by_role[role.index()] ^= square;
-        self.by_color[color.index()] ^= square;
-        self.hash ^= zobrist::piece(color, role, square);
+    fn record(&mut self, piece: Piece, square: Square, enters: bool) {
+        self.hash ^= zobrist::piece(piece.color, piece.role, square);
+        self.roles[square.index()] = enters.then_some(piece.role);
     }
 
     /// Records the square only if the capture is legal, so that equal positions have equal hashes.
@@ -257,7 +266,6 @@ impl Position {
     fn offer_en_passant(&mut self, capturer: Color, square: Square) {
         if !self.en_passant_capturers(capturer, square).is_empty() {
             self.en_passant = Some(square);
-            self.hash ^= zobrist::en_passant(self.en_passant);
         }
     }
 
@@ -309,12 +317,15 @@ impl Position {
         };
         for (square, piece) in Square::ALL.into_iter().zip(setup.board) {
             if let Some(piece) = piece {
-                position.put(piece.color, piece.role, square);
+                position.by_role[piece.role.index()] |= square;
+                position.by_color[piece.color.index()] |= square;
+                position.record(piece, square, true);
             }
         }
         if let Some(square) = setup.en_passant {
             position.offer_en_passant(setup.turn, square);
         }
+        position.hash ^= zobrist::en_passant(position.en_passant);
         position.find_checks_and_pins(setup.turn);
         position
     }
