@@ -7,6 +7,7 @@ mod dist;
 mod levels;
 mod matches;
 mod nnue;
+mod perft_race;
 mod perft_suites;
 mod pgn_bench;
 mod review;
@@ -27,6 +28,8 @@ enum Task {
     BenchWindow(bench_window::Args),
     /// Check the move generator against the suites of known counts
     PerftSuites(perft_suites::Args),
+    /// Time perft beside cozy-chess and shakmaty
+    PerftRace(perft_race::Args),
     /// Play two UCI engines against each other
     Match(matches::Args),
     /// Run the engine over a suite of tactics
@@ -50,6 +53,7 @@ fn main() -> anyhow::Result<()> {
         Task::BenchList(args) => pgn_bench::list(&args),
         Task::BenchWindow(args) => bench_window::run(&args),
         Task::PerftSuites(args) => perft_suites::run(&args),
+        Task::PerftRace(args) => perft_race::run(&args),
         Task::Match(args) => matches::run(&args),
         Task::Solve(args) => solve::run(&args),
         Task::Datagen(args) => nnue::datagen::run(&args),

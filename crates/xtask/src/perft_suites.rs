@@ -7,7 +7,7 @@ use tabiya_core::{FenNotice, perft, read_fen};
 
 use crate::data;
 
-/// Takes in every position of the suites whose only count is a deep one, but for a handful.
+/// Keeps a run of all suites to some seconds.
 pub const DEFAULT_MAX_LEAVES: u64 = 200_000;
 
 #[derive(clap::Args)]

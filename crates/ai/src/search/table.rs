@@ -103,6 +103,8 @@ impl Table {
         let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
         let mut clusters = Vec::new();
         clusters.try_reserve_exact(count)?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(clusters.spare_capacity_mut());
         clusters.resize_with(count, Cluster::default);
         Ok(Table { clusters, age: 0 })
     }
@@ -170,6 +172,18 @@ impl Table {
     #[inline]
     fn cluster(&self, hash: u64) -> &Cluster {
         &self.clusters[((u128::from(hash) * self.clusters.len() as u128) >> 64) as usize]
+    }
+}
+
+/// With small pages, nearly every probe would also miss the CPU's cache of page addresses.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(2 << 20);
+    if let Some(length) = size_of_val(memory).checked_sub(skipped) {
+        // SAFETY: the range lies within `memory`, and this advice never changes what it holds.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -7,13 +7,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
 use std::thread;
+use std::time::Instant;
 
 use tabiya_core::{CastlingNotation, Move, Score};
 
 use super::Output;
 use super::command::Go;
 use super::options::Options;
-use crate::{Builtin, Engine, Report, Request, Stop, book};
+use crate::opponent::{Level, Opponent, Thought};
+use crate::{Builtin, Engine, Line, Report, Request, Stop, book};
 
 pub(super) enum Job {
     GetReady(Options),
@@ -131,6 +133,8 @@ impl<'a, W: Write> Player<'a, W> {
             let score = if position.is_check() { "mate 0" } else { "cp 0" };
             self.output.say(&format!("info depth 0 score {score}"))?;
             Vec::new()
+        } else if options.limit_strength && !signals.infinite {
+            self.play_at_level(request, options, signals, notation)?
         } else if let Some(mv) = self.book_move(request, options, signals) {
             self.output.say("info string book move")?;
             vec![mv]
@@ -147,6 +151,27 @@ impl<'a, W: Write> Player<'a, W> {
         let ponder =
             line.get(1).map_or(String::new(), |mv| format!(" ponder {}", mv.uci(notation)));
         self.output.say(&format!("bestmove {best}{ponder}"))
+    }
+
+    /// Plays like the opponent whose level is nearest to `UCI_Elo`.
+    fn play_at_level(
+        &self,
+        request: &Request,
+        options: &Options,
+        signals: &Signals,
+        notation: CastlingNotation,
+    ) -> io::Result<Vec<Move>> {
+        let started = Instant::now();
+        let mut opponent = Opponent::new(Level::nearest(options.elo as u32));
+        let Some(choice) = opponent.choose(request, self.seed, &signals.stop) else {
+            return Ok(Vec::new());
+        };
+        if let Thought::Search { after: score, depth, nodes, .. } = choice.thought {
+            let lines = vec![Line { score, moves: vec![choice.mv] }];
+            self.output
+                .say(&info(&Report::new(depth, nodes, started.elapsed(), lines), notation))?;
+        }
+        Ok(vec![choice.mv])
     }
 
     /// Analysis never uses the book.
