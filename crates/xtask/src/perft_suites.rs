@@ -77,7 +77,7 @@ fn parse(text: &str) -> Result<Vec<Case>> {
         _ => bail!("expected a depth and a count: {text}"),
     };
     let mut cases: Vec<Case> = Vec::new();
-    for line in text.lines().map(str::trim) {
+    for line in text.lines().map(|line| line.trim_matches(|c: char| c == ' ' || c.is_control())) {
         if let Some(fen) = line.strip_prefix("epd ") {
             cases.push(Case { fen: fen.to_owned(), counts: Vec::new() });
         } else if let Some(text) = line.strip_prefix("perft ") {

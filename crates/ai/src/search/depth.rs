@@ -73,14 +73,14 @@ impl Worker<'_> {
     ) -> i32 {
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         let base = base_reduction(node.depth, candidate.number);
-        let reduction = if candidate.is_quiet { base } else { base * 3 / 4 - 900 }
+        let reduction = if candidate.is_quiet { base } else { base / 2 - 900 }
             + when(!K::PV, 700)
             + when(node.expects_cutoff, 1400)
             + when(!node.improving, 600)
             + when(candidate.is_quiet && !is_quiet(node.position, node.stored.mv), 800)
             + when(self.frames[self.ply].cutoffs > 2, 700)
             - when(node.was_pv, 900)
-            - when(next.is_check(), 900)
+            - when(next.is_check(), 1900)
             - candidate.history / 9;
         reduction / 1024
     }

@@ -40,17 +40,23 @@ impl PieceTo {
     }
 }
 
-/// The circumstances that a quiet move's history is kept by.
+/// The circumstances that a quiet move is judged by.
 #[derive(Clone, Copy)]
 pub struct Context {
     /// The squares that the other side attacks.
     threats: Bitboard,
+    /// Where a pawn, a knight, a bishop, a rook and a queen would give check.
+    checks: [Bitboard; 6],
     /// The moves one, two and four plies ago.
     earlier: [PieceTo; 3],
 }
 
 impl Context {
-    pub const NONE: Context = Context { threats: Bitboard::EMPTY, earlier: [PieceTo::NONE; 3] };
+    pub const NONE: Context = Context {
+        threats: Bitboard::EMPTY,
+        checks: [Bitboard::EMPTY; 6],
+        earlier: [PieceTo::NONE; 3],
+    };
 
     pub fn new(position: &Position, earlier: [PieceTo; 3]) -> Context {
         let (them, occupied) = (!position.turn(), position.occupied());
@@ -66,7 +72,23 @@ impl Context {
         for from in theirs(Role::Rook) | theirs(Role::Queen) {
             threats |= attacks::rook(from, occupied);
         }
-        Context { threats, earlier }
+        let king = position.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let checks = [
+            attacks::pawn(them, king),
+            attacks::knight(king),
+            diagonal,
+            straight,
+            diagonal | straight,
+            Bitboard::EMPTY,
+        ];
+        Context { threats, checks, earlier }
+    }
+
+    /// Whether the moving piece itself gives check.
+    #[inline]
+    pub fn gives_check(&self, position: &Position, mv: Move) -> bool {
+        position.role_at(mv.from()).is_some_and(|role| self.checks[role.index()].contains(mv.to()))
     }
 
     #[inline]

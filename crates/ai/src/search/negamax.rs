@@ -55,6 +55,7 @@ pub struct Node<'p> {
 pub struct Candidate {
     pub mv: Move,
     pub is_quiet: bool,
+    pub gives_check: bool,
     /// Its place in the order of the node's moves, from 1.
     pub number: usize,
     pub history: i32,
@@ -176,7 +177,7 @@ impl Worker<'_> {
             }
             number += 1;
             let candidate = self.candidate(position, &context, mv, number);
-            if !K::ROOT && !value::is_loss(outcome.score) && picker.is_past_good_noisy() {
+            if !K::ROOT && !value::is_loss(outcome.score) && picker.is_past_favourites() {
                 match node.prune_move(&candidate, window.alpha) {
                     Prune::Nothing => {}
                     Prune::ThisMove => continue,
@@ -237,7 +238,7 @@ impl Worker<'_> {
         } else {
             history.noisy(position, mv)
         };
-        Candidate { mv, is_quiet, number, history }
+        Candidate { mv, is_quiet, gives_check: context.gives_check(position, mv), number, history }
     }
 
     /// Principal variation search: only the first move gets the whole window. The others are

@@ -65,9 +65,9 @@ impl Picker {
         self.wants_quiet = false;
     }
 
-    /// Whether the last move picked came after the promising noisy ones.
-    pub fn is_past_good_noisy(&self) -> bool {
-        !matches!(self.stage, Stage::TableMove | Stage::GenerateNoisy | Stage::GoodNoisy)
+    /// Whether the last move picked came after the promising noisy ones and the killer.
+    pub fn is_past_favourites(&self) -> bool {
+        matches!(self.stage, Stage::Quiet | Stage::BadNoisy)
     }
 
     pub fn next(
@@ -93,7 +93,7 @@ impl Picker {
                 Stage::Killer => (self.legal_killer(position), Stage::GenerateQuiet),
                 Stage::GenerateQuiet => {
                     self.generate(position, MoveKind::Quiet, |mv| {
-                        history.quiet(position, context, mv)
+                        quiet_score(position, history, context, mv)
                     });
                     (None, Stage::Quiet)
                 }
@@ -173,6 +173,14 @@ impl Picker {
 
 fn move_of(scored: Scored) -> Move {
     Move::from_bits(scored as u16)
+}
+
+/// Safe checks first, then by history.
+#[inline]
+fn quiet_score(position: &Position, history: &History, context: &Context, mv: Move) -> i32 {
+    let is_safe_check =
+        context.gives_check(position, mv) && exchange::gains_at_least(position, mv, 0);
+    history.quiet(position, context, mv) + if is_safe_check { 1 << 17 } else { 0 }
 }
 
 /// The most valuable victim first, then by history.

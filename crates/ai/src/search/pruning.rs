@@ -32,23 +32,11 @@ impl Worker<'_> {
         if let Some(score) = node.reverse_futility() {
             return Ok(Some(score));
         }
-        if let Some(score) = self.razoring(node)? {
-            return Ok(Some(score));
-        }
+
         if let Some(score) = self.null_move(node)? {
             return Ok(Some(score));
         }
         self.probcut(node)
-    }
-
-    /// Far below alpha only a capture can help, and quiescence finds those.
-    fn razoring(&mut self, node: &Node) -> Pruned {
-        let alpha = node.window.alpha;
-        if node.depth > 4 || alpha > 2000 || node.estimate() + 150 + 250 * node.depth > alpha {
-            return Ok(None);
-        }
-        let score = self.quiescence::<ScoutNode>(node.position, node.window)?;
-        Ok((score <= alpha).then_some(score))
     }
 
     /// If passing the turn still reaches beta, a move will too, but for zugzwang.
@@ -127,8 +115,9 @@ impl Node<'_> {
 
     /// Far enough above beta, the few plies left will not bring the score down to it.
     fn reverse_futility(&self) -> Option<i32> {
-        let margin = (70 * (self.depth - i32::from(self.improving))).max(20);
-        let holds = self.depth <= 8 && self.estimate() - margin >= self.window.beta;
+        let margin =
+            (70 * (self.depth - i32::from(self.improving)) + 12 * self.depth * self.depth).max(20);
+        let holds = self.depth <= 6 && self.estimate() - margin >= self.window.beta;
         holds.then(|| self.estimate().midpoint(self.window.beta))
     }
 
@@ -139,8 +128,10 @@ impl Node<'_> {
         if !self.has_pieces() {
             return Prune::Nothing;
         }
-        if !candidate.is_quiet {
-            let hopeless = loses(90 * self.depth + candidate.history / 128);
+        if !candidate.is_quiet || candidate.gives_check {
+            // Combinations run on checks, so those may give up more.
+            let leeway = if candidate.gives_check { 400 } else { 0 };
+            let hopeless = loses(leeway + 90 * self.depth + candidate.history / 128);
             return if hopeless { Prune::ThisMove } else { Prune::Nothing };
         }
         let reduction = base_reduction(self.depth, candidate.number) / 1024;
@@ -165,7 +156,7 @@ impl Node<'_> {
     /// Futility pruning: no quiet move makes up so much in so few plies.
     fn is_futile(&self, depth: i32, alpha: i32) -> bool {
         !self.position.is_check()
-            && depth <= 8
+            && depth <= 5
             && alpha < 2000
             && self.eval + 130 + 100 * depth <= alpha
     }
