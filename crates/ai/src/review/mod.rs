@@ -21,6 +21,7 @@
 //! ```
 
 mod annotate;
+mod crew;
 mod explain;
 mod judgement;
 mod look;
@@ -59,7 +60,7 @@ pub enum Depth {
 /// Reviews the main line, with each of `engines` on a thread of its own. Their number changes the
 /// time taken and not the result.
 ///
-/// `progress` is told, from any of those threads, how much is done out of a total that stays the
+/// `progress` is told how much is done out of a total that stays the
 /// same. The answer is `None` if `stop` was raised.
 pub fn review(
     game: &Game,

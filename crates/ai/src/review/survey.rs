@@ -1,12 +1,9 @@
 //! Searching a whole game: a glance at every position, then a close look where the score moves.
 
-use std::ops::Range;
-use std::sync::Mutex;
-use std::thread;
-
 use tabiya_core::{Game, NodeId, Score, Status};
 
 use super::Depth;
+use super::crew::Crew;
 use super::look::Look;
 use super::sequence::Step;
 use crate::control::hangs;
@@ -18,25 +15,14 @@ const CLOSE_NODES: u64 = 150_000;
 const SUSPECT_CHANGE: f32 = 4.0;
 /// The same for the lead of the best move over the next: a little under a blunder.
 const SUSPECT_MARGIN: f32 = 13.0;
-/// Positions go to an engine in stretches, each with a cleared table, so that the result does not
-/// depend on which engine was free. A stretch is searched backwards: the table then knows what is
-/// coming.
-const LONGEST_STRETCH: usize = 8;
+/// The points of win% by which a move must beat the engine's for that not to be noise.
+const CLEARLY_BETTER: f32 = 5.0;
 
 /// The main line's positions, from the start, with what the engine makes of each.
 pub(super) struct Survey<'a> {
     pub game: &'a Game,
     pub nodes: Vec<NodeId>,
     pub looks: Vec<Look>,
-}
-
-/// The engines at work, and how far they have come.
-struct Crew<'a> {
-    engines: &'a mut [Box<dyn Engine>],
-    stop: &'a Stop,
-    progress: &'a (dyn Fn(usize, usize) + Sync),
-    /// The share of the work that has been reported as done.
-    done: f32,
 }
 
 impl<'a> Survey<'a> {
@@ -58,12 +44,12 @@ impl<'a> Survey<'a> {
         let looks = nodes.iter().map(|&node| Look::finished(game[node].position())).collect();
         let mut survey = Self { game, nodes, looks };
         let count = survey.nodes.len();
-        let mut crew = Crew { engines, stop, progress, done: 0.0 };
+        let mut crew = Crew::new(engines, stop, progress);
 
-        let glance = |survey: &Self, engine: &mut dyn Engine, index| {
+        let glances = crew.search(&vec![true; count], 0.3, |engine, index| {
             survey.glance(engine, index, GLANCE_NODES * scale, stop)
-        };
-        crew.search(&mut survey, &vec![true; count], 0.3, glance)?;
+        })?;
+        glances.into_iter().for_each(|(index, look)| survey.looks[index] = look);
 
         // A close look can change a score enough to make the next move suspect too.
         let mut examined = vec![false; count];
@@ -74,10 +60,12 @@ impl<'a> Survey<'a> {
                 progress(count, count);
                 return Ok(Some(survey));
             }
-            crew.search(&mut survey, &wanted, 0.8, |survey, engine, index| {
+            let looks = crew.search(&wanted, 0.8, |engine, index| {
                 survey.examine(engine, index, CLOSE_NODES * scale, stop)
             })?;
-            examined.iter_mut().zip(wanted).for_each(|(examined, wanted)| *examined |= wanted);
+            for (index, look) in looks {
+                (survey.looks[index], examined[index]) = (look, true);
+            }
             survey.learn_from_players(&examined);
         }
         Ok(None)
@@ -167,7 +155,7 @@ impl<'a> Survey<'a> {
             if let Some(step) = self.step(index)
                 && examined[index]
                 && examined[index + 1]
-                && self.looks[index].drop_to(next) <= -5.0
+                && self.looks[index].drop_to(next) <= -CLEARLY_BETTER
             {
                 let score = match next.best.score {
                     Score::Mate(moves @ ..=0) => Score::Mate(1 - moves),
@@ -178,65 +166,4 @@ impl<'a> Survey<'a> {
             }
         }
     }
-}
-
-impl Crew<'_> {
-    /// Replaces the `wanted` looks, and counts that as `share` of the work that is left.
-    fn search<'g>(
-        &mut self,
-        survey: &mut Survey<'g>,
-        wanted: &[bool],
-        share: f32,
-        look: impl Fn(&Survey<'g>, &mut dyn Engine, usize) -> Result<Look, EngineError> + Sync,
-    ) -> Result<(), EngineError> {
-        let (stop, progress, total) = (self.stop, self.progress, wanted.len());
-        let each = (1.0 - self.done) * share / wanted.iter().filter(|&&is| is).count() as f32;
-        let queue = Mutex::new(stretches(wanted));
-        let found = Mutex::new((Vec::new(), &mut self.done));
-        let next_stretch = || queue.lock().ok()?.pop();
-
-        let work = |engine: &mut dyn Engine| {
-            while let Some(stretch) = next_stretch() {
-                engine.new_game();
-                for index in stretch.rev().take_while(|_| !stop.is_stopped()) {
-                    let look = look(survey, engine, index)?;
-                    if let Ok((looks, done)) = found.lock().as_deref_mut() {
-                        looks.push((index, look));
-                        **done += each;
-                        progress((**done * total as f32) as usize, total);
-                    }
-                }
-            }
-            Ok(())
-        };
-        // One engine's failure ends the work of all.
-        let abandon = |_: &EngineError| while next_stretch().is_some() {};
-        let outcome = thread::scope(|scope| {
-            let spawn = |engine| scope.spawn(|| work(engine).inspect_err(abandon));
-            let workers: Vec<_> =
-                self.engines.iter_mut().map(|engine| spawn(&mut **engine)).collect();
-            let panicked = |_| Err(EngineError::new("the engine failed"));
-            workers
-                .into_iter()
-                .map(|worker| worker.join().unwrap_or_else(panicked))
-                .fold(Ok(()), Result::and)
-        });
-        for (index, look) in found.into_inner().map(|(looks, _)| looks).unwrap_or_default() {
-            survey.looks[index] = look;
-        }
-        if stop.is_stopped() { Ok(()) } else { outcome }
-    }
-}
-
-/// The runs of `true`, cut to size, with the longest last.
-fn stretches(wanted: &[bool]) -> Vec<Range<usize>> {
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    for index in (0..wanted.len()).filter(|&index| wanted[index]) {
-        match stretches.last_mut() {
-            Some(last) if last.end == index && last.len() < LONGEST_STRETCH => last.end += 1,
-            _ => stretches.push(index..index + 1),
-        }
-    }
-    stretches.sort_by_key(Range::len);
-    stretches
 }
