@@ -1,5 +1,7 @@
 //! The staged move picker: the likeliest moves first, generated no sooner than they are needed.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use tabiya_core::{Move, MoveKind, MoveList, Position, Role};
 
@@ -17,8 +19,15 @@ enum Stage {
     BadNoisy,
 }
 
-/// A move under its score, so that the greatest number is the best move.
-type Scored = i64;
+/// A move's score above its index in the list, so that the greatest key names the best move.
+type Key = i32;
+
+const INDEX_BITS: u32 = 9;
+const _: () = assert!(MoveList::CAPACITY <= 1 << INDEX_BITS);
+/// The key of a move that has been picked.
+const TAKEN: Key = Key::MIN;
+/// Taken off the key of a noisy move that loses material, which puts it below all others.
+const DEMOTION: Key = 1 << 30;
 
 pub struct Picker {
     stage: Stage,
@@ -27,10 +36,10 @@ pub struct Picker {
     wants_quiet: bool,
     /// If set, noisy moves that gain less are dropped. Otherwise the losing ones come last.
     least_gain: Option<i32>,
-    /// The losing noisy moves in order, then the moves of the current stage.
-    moves: ArrayVec<Scored, { MoveList::CAPACITY }>,
-    losing: usize,
-    next_losing: usize,
+    /// The noisy moves, then the quiet ones.
+    moves: ArrayVec<Move, { MoveList::CAPACITY }>,
+    keys: ArrayVec<Key, { MoveList::CAPACITY }>,
+    noisy: usize,
 }
 
 /// Whether a legal move neither captures nor promotes.
@@ -50,8 +59,8 @@ impl Picker {
             wants_quiet: true,
             least_gain: None,
             moves: ArrayVec::new(),
-            losing: 0,
-            next_losing: 0,
+            keys: ArrayVec::new(),
+            noisy: 0,
         }
     }
 
@@ -83,6 +92,7 @@ impl Picker {
                     self.generate(position, MoveKind::Noisy, |mv| {
                         noisy_score(position, history, mv)
                     });
+                    self.noisy = self.moves.len();
                     (None, Stage::GoodNoisy)
                 }
                 Stage::GoodNoisy => match self.good_noisy(position, history) {
@@ -97,18 +107,12 @@ impl Picker {
                     });
                     (None, Stage::Quiet)
                 }
-                Stage::Quiet => match self.take_best() {
+                Stage::Quiet => match self.take_best(self.noisy..self.keys.len(), TAKEN) {
                     None => (None, Stage::BadNoisy),
-                    Some(mv) if mv == self.killer => continue,
-                    found => return found,
+                    Some((mv, _)) if mv == self.killer => continue,
+                    Some((mv, _)) => return Some(mv),
                 },
-                Stage::BadNoisy => {
-                    self.next_losing += 1;
-                    return self.moves[..self.losing]
-                        .get(self.next_losing - 1)
-                        .copied()
-                        .map(move_of);
-                }
+                Stage::BadNoisy => return self.take_best(0..self.noisy, TAKEN).map(|(mv, _)| mv),
             };
             self.stage = next_stage;
             if picked.is_some() {
@@ -134,17 +138,17 @@ impl Picker {
         let first = self.moves.len();
         position.for_each_move(kind, |mv| {
             if mv != self.table_move {
-                self.moves.push(mv.to_bits().into());
+                self.moves.push(mv);
             }
         });
-        for scored in &mut self.moves[first..] {
-            *scored |= Scored::from(score(move_of(*scored))) << 32;
+        for (index, &mv) in self.moves.iter().enumerate().skip(first) {
+            self.keys.push(score(mv) << INDEX_BITS | index as Key);
         }
     }
 
     fn good_noisy(&mut self, position: &Position, history: &History) -> Option<Move> {
         loop {
-            let mv = self.take_best()?;
+            let (mv, key) = self.take_best(0..self.noisy, -DEMOTION / 2)?;
             // A capture that has often worked is forgiven a small loss.
             let least_gain =
                 self.least_gain.unwrap_or_else(|| -history.noisy(position, mv) / 64 - 20);
@@ -152,27 +156,25 @@ impl Picker {
                 return Some(mv);
             }
             if self.least_gain.is_none() {
-                let last = self.moves.len();
-                self.moves.push(mv.to_bits().into());
-                self.moves.swap(self.losing, last);
-                self.losing += 1;
+                self.keys[index(key)] = key - DEMOTION;
             }
         }
     }
 
-    /// Most nodes end after a move or two, so finding the best each time beats sorting.
-    #[inline]
-    fn take_best(&mut self) -> Option<Move> {
-        // The index rides in the bits between score and move, which keeps the loop free of branches.
-        let indexed = self.moves.iter().enumerate().skip(self.losing);
-        let best = indexed.map(|(index, scored)| scored | (index as Scored) << 16).max()?;
-        self.moves.swap_remove(usize::from((best >> 16) as u16));
-        Some(move_of(best))
+    /// Takes the best of these moves if its key is above `floor`. Most nodes end after a move or
+    /// two, so finding the best each time beats sorting.
+    #[inline(always)]
+    fn take_best(&mut self, range: Range<usize>, floor: Key) -> Option<(Move, Key)> {
+        let key = self.keys[range].iter().copied().fold(floor, Key::max);
+        (key > floor).then(|| {
+            self.keys[index(key)] = TAKEN;
+            (self.moves[index(key)], key)
+        })
     }
 }
 
-fn move_of(scored: Scored) -> Move {
-    Move::from_bits(scored as u16)
+fn index(key: Key) -> usize {
+    key as usize % (1 << INDEX_BITS)
 }
 
 /// Safe checks first, then by history.
