@@ -8,7 +8,7 @@ use tabiya_core::Position;
 const STARTS: [&str; 5] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
-    "1r3k1r/pPp3P1/8/3pP3/8/8/Pp4pP/1R3K1R w KQkq d6 0 1",
+    "1r3k1r/P1p4p/8/3pP3/8/8/p6P/1R3K1R w KQkq d6 0 1",
     "7k/8/8/1N3N2/8/1N3N2/8/6K1 w - - 0 1",
     "1k6/8/8/8/4Q2Q/8/8/K6Q w - - 0 1",
 ];

@@ -1,7 +1,7 @@
 //! Questions about one move or one square, answered without generating every move.
 
 use crate::castling::back_rank;
-use crate::{Bitboard, Color, Move, MoveList, Piece, Position, Rank, Role, Square, attacks};
+use crate::{Bitboard, Color, Move, MoveList, Position, Rank, Role, Square, attacks};
 
 impl Position {
     /// Whether the move is one of [`Position::legal_moves`].
@@ -63,7 +63,7 @@ impl Position {
             return Bitboard::EMPTY;
         }
         let reaching = match role {
-            Role::King if self.is_attacked(to, !us, occupied ^ king) => return Bitboard::EMPTY,
+            Role::King if self.is_covered(to, !us, occupied ^ king) => return Bitboard::EMPTY,
             Role::King => return attacks::king(to) & king,
             Role::Pawn if self.en_passant() == Some(to) => {
                 return self.en_passant_capturers(us, to);
@@ -74,9 +74,26 @@ impl Position {
                 let behind = Bitboard::from(to).shifted(back);
                 behind | (behind & !occupied & Rank::Third.relative_to(us)).shifted(back)
             }
-            _ => attacks::of(Piece::new(!us, role), to, occupied),
+            Role::Pawn => attacks::pawn(!us, to),
+            _ => {
+                let (diagonal, straight) = (attacks::bishop_rays(to), attacks::rook_rays(to));
+                let reach = [attacks::knight(to), diagonal, straight, diagonal | straight];
+                let aligned = reach[role.index() - Role::Knight.index()] & self.pieces(us, role);
+                unblocked(aligned, to, occupied)
+            }
         };
         reaching & self.pieces(us, role) & (!self.pinned() | attacks::line(king, to))
+    }
+
+    /// [`Position::is_attacked`] by way of [`unblocked`].
+    #[inline]
+    fn is_covered(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
+        let aligned = attacks::pawn(!by, square) & self.by_role(Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King)
+            | attacks::bishop_rays(square) & self.diagonal_sliders()
+            | attacks::rook_rays(square) & self.straight_sliders();
+        !unblocked(aligned & self.by_color(by), square, occupied).is_empty()
     }
 
     /// The pawns of `us` that can capture en passant on `to` and leave their king safe. Two pawns
@@ -103,4 +120,11 @@ impl Position {
             | attacks::rook(square, occupied) & self.straight_sliders();
         !(attackers & self.by_color(by) & occupied).is_empty()
     }
+}
+
+/// Those of `pieces` that have nothing between them and `to`. Replaying games never meets the same
+/// blockers twice, so the large tables of slider attacks would miss the cache at every move.
+#[inline(always)]
+fn unblocked(pieces: Bitboard, to: Square, occupied: Bitboard) -> Bitboard {
+    pieces.into_iter().filter(|&from| (attacks::between(from, to) & occupied).is_empty()).collect()
 }

@@ -25,8 +25,9 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
         }
         let written = &text[lexer.span()];
         if !unread.is_empty() {
+            let gap = &text[before.end()..lexer.start()];
             // At the start of a line, `1.` would begin a game.
-            unread.push_str(if written == "1." { " " } else { &text[before.end()..lexer.start()] });
+            unread.push_str(if written == "1." && !gap.is_empty() { " " } else { gap });
         }
         match token {
             Token::Open if inner + depth == MAX_DEPTH => return Err(too_deep(lexer.start())),

@@ -23,7 +23,7 @@ const COLUMNS: [(Column, &str, f32, f32); 8] = [
     (Column::Player(Color::Black), "Black", 0.0, 0.34),
     (Column::Rating(Color::Black), "Elo", 42.0, 0.0),
     (Column::Result, "Result", 58.0, 0.0),
-    (Column::Date, "Date", 72.0, 0.0),
+    (Column::Date, "Date", 76.0, 0.0),
     (Column::Event, "Event", 0.0, 0.32),
 ];
 
