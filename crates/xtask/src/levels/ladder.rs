@@ -63,8 +63,8 @@ pub fn run(args: &Args) -> Result<()> {
 /// A game ends by the rules or by resignation; nothing is adjudicated.
 fn play(levels: [Level; 2], seed: u64) -> Result<Game> {
     let (mut game, mut at) = (Game::default(), NodeId::ROOT);
-    game.tags_mut().set("White", &format!("Level {}", levels[0]))?;
-    game.tags_mut().set("Black", &format!("Level {}", levels[1]))?;
+    game.tags_mut().set("White", format!("Level {}", levels[0]))?;
+    game.tags_mut().set("Black", format!("Level {}", levels[1]))?;
     let mut players = levels.map(Opponent::new);
     let mut request = Request::new(*game.start(), Vec::new());
     let result = loop {
