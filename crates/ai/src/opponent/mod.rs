@@ -166,7 +166,7 @@ impl Turn {
         (!prediction.is_empty()).then_some(Self { moment, earlier, prediction, style })
     }
 
-    /// A book move, if the player knows one here: those that people of its rating prefer are likelier.
+    /// A book move, if the player knows one here, drawn as people of its rating would choose.
     fn recall(&self, rng: &mut Rng) -> Option<Move> {
         let known = book::moves(&self.moment.position);
         if rng.f32() >= self.style.theory {

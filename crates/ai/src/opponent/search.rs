@@ -115,8 +115,7 @@ impl<'a> Search<'a> {
             if is_late && best > -MATE_BOUND {
                 continue;
             }
-            let reduction = i32::from(is_calm && depth > 2 && tried > 2)
-                + i32::from(is_calm && depth > 3 && tried > 9);
+            let reduction = if is_calm { reduction(depth, tried) } else { 0 };
             let probe = Window::above(window.alpha).flipped();
             if reduction > 0
                 && -self.score(&after, depth - 1 - reduction, probe, &[])? <= window.alpha
@@ -239,6 +238,11 @@ impl<'a> Search<'a> {
             Ok(())
         }
     }
+}
+
+/// How many plies shallower a quiet move is tried at first, the later it comes in the order.
+fn reduction(depth: i32, tried: usize) -> i32 {
+    i32::from(depth > 2 && tried > 2) + i32::from(depth > 3 && tried > 9)
 }
 
 /// An advantage fades as the 50-move rule nears, which rewards making progress.

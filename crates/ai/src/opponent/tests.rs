@@ -88,8 +88,7 @@ fn openings_vary_and_only_stronger_levels_know_the_book() {
 #[test]
 fn even_beginners_recapture_a_queen() {
     let trade = opening("e4 d5 exd5 Qxd5 Qf3 Nf6 Qxd5");
-    assert!(times(&moves(600, &trade, 50), "Nxd5") >= 45);
-    assert_eq!(times(&moves(1400, &trade, 50), "Nxd5"), 50);
+    assert_eq!(times(&moves(400, &trade, 100), "Nxd5"), 100);
 }
 
 #[test]

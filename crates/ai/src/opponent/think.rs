@@ -9,6 +9,7 @@ use fastrand::Rng;
 use tabiya_core::{Move, Score};
 
 use super::{
+    exchange,
     model::{Moment, Network},
     search::{Interrupted, MATE, MATE_BOUND, Search, Window},
     style::Style,
@@ -17,6 +18,8 @@ use crate::classical;
 
 /// A move less likely than this share of the favourite is never played on a whim, only on merit.
 const PLAUSIBLE: f32 = 0.02;
+/// The same for a move that simply gives a piece away.
+const PLAUSIBLE_GIFT: f32 = 0.08;
 
 /// Every level may spend this much on its first two plies, which only a freak position needs.
 const FIRST_LOOK_NODES: u64 = 20_000;
@@ -53,7 +56,7 @@ pub(super) fn decide(
     let mut candidates: Vec<_> = prediction
         .iter()
         .map(|&(mv, probability)| {
-            let is_plausible = probability >= PLAUSIBLE * prediction[0].1;
+            let is_plausible = is_plausible(moment, (mv, probability), prediction[0]);
             let whim = if is_plausible { gumbel(rng) } else { 0.0 };
             Candidate {
                 mv,
@@ -77,6 +80,19 @@ pub(super) fn decide(
         thinker.search.node_limit = style.nodes;
     }
     decision
+}
+
+/// Whether a person might play a move without a reason. The model's long tail holds slips of the
+/// mouse and of the last seconds on the clock, which from a computer look like gifts.
+fn is_plausible(moment: &Moment, (mv, probability): (Move, f32), favourite: (Move, f32)) -> bool {
+    let gain = |mv| exchange::of_move(&moment.position, mv);
+    let must_recapture = moment.is_recapture(favourite.0) && gain(favourite.0) >= 3;
+    let share = probability / favourite.1;
+    match gain(mv) {
+        ..=0 if must_recapture => false,
+        ..=-3 => share >= PLAUSIBLE_GIFT,
+        _ => share >= PLAUSIBLE,
+    }
 }
 
 impl Thinker<'_, '_> {

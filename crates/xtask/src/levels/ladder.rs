@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use tabiya_ai::opponent::{Level, Opponent};
 use tabiya_ai::{Request, Stop};
-use tabiya_core::{Color, Game, GameResult, NodeId, Status, pgn};
+use tabiya_core::{Color, Game, GameResult, NodeId, Position, Status, pgn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,7 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
         for round in 0..args.games {
             let color = Color::ALL[round as usize % 2];
             let levels = Color::ALL.map(|side| if side == color { strong } else { weak });
-            let game = play(levels, args.seed.wrapping_add(round) ^ u64::from(rating) << 32)?;
+            let seed = args.seed.wrapping_add(round) ^ (u64::from(rating) << 32);
+            let game = play(Position::initial(), levels, seed, Resigning::Allowed)?;
             *match game.result() {
                 GameResult::Draw => &mut drawn,
                 result if result == GameResult::win(color) => &mut won,
@@ -60,13 +61,19 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Resigning {
+    Allowed,
+    Never,
+}
+
 /// A game ends by the rules or by resignation; nothing is adjudicated.
-fn play(levels: [Level; 2], seed: u64) -> Result<Game> {
-    let (mut game, mut at) = (Game::default(), NodeId::ROOT);
+pub fn play(start: Position, levels: [Level; 2], seed: u64, resigning: Resigning) -> Result<Game> {
+    let (mut game, mut at) = (Game::new(start), NodeId::ROOT);
     game.tags_mut().set("White", format!("Level {}", levels[0]))?;
     game.tags_mut().set("Black", format!("Level {}", levels[1]))?;
     let mut players = levels.map(Opponent::new);
-    let mut request = Request::new(*game.start(), Vec::new());
+    let mut request = Request::new(start, Vec::new());
     let result = loop {
         let turn = game[at].position().turn();
         match game.status(at) {
@@ -76,7 +83,7 @@ fn play(levels: [Level; 2], seed: u64) -> Result<Game> {
         }
         let choice = players[turn.index()].choose(&request, seed, &Stop::default());
         let choice = choice.context("a level found no move in an unfinished game")?;
-        if choice.resigns {
+        if choice.resigns && resigning == Resigning::Allowed {
             break GameResult::win(!turn);
         }
         at = game.play(at, choice.mv)?;

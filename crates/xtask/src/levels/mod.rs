@@ -1,5 +1,6 @@
 //! Trains the levels' move model, and measures the levels against people and each other.
 
+mod endings;
 mod errors;
 mod games;
 mod judge;
@@ -31,6 +32,8 @@ enum Command {
     Errors(errors::Args),
     /// Play levels against the ones below them.
     Ladder(ladder::Args),
+    /// How often the levels mate a bare king.
+    Endings(endings::Args),
     /// How long the levels take to choose a move.
     Speed(games::Selection),
 }
@@ -41,6 +44,7 @@ pub fn run(Args { data, command }: Args) -> Result<()> {
         Command::Matching(selection) => matching::run(&data, &selection),
         Command::Errors(args) => errors::run(&data, &args),
         Command::Ladder(args) => ladder::run(&args),
+        Command::Endings(args) => endings::run(&args),
         Command::Speed(selection) => speed::run(&data, &selection),
     }
 }

@@ -122,9 +122,9 @@ tables! { 0;
     FILE [ROLE, 4, 4];
     /// What stands just ahead of the square reached: ours or theirs, and its role.
     BLOCKS [ROLE, FLAG, ROLE];
-    /// Pieces that it undefends or frees: the change in the squares that we attack.
+    /// The change in the number of squares that we attack.
     SPACE [11];
-    /// The distance to the nearest enemy pawn and to the nearest passed pawn, before and after.
+    /// To the nearest enemy pawn, then passed pawn: whether the king moves, how far, and if nearer.
     HUNTS [FLAG, FLAG, 5, 3];
 
     // Attention.
