@@ -28,7 +28,7 @@ fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
 fn info_describes_the_end_of_each_main_line() {
     let input = b"[White \"M\xFCller \\\"J\\\"\"]\n1. f3 e5 2. g4 (2. e4) Qh4# 0-1\n\n1. e4";
     let expected = r#"{"white":"Müller \"J\"","black":"?","result":"0-1","plies":4,"fen":"rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq - 1 3","status":"checkmate"}
-{"white":"?","black":"?","result":"*","plies":1,"fen":"rnbqkbnr/pppppppp/8/8/4P3/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1","status":"ongoing"}
+{"white":"?","black":"?","result":"*","plies":1,"fen":"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1","status":"ongoing"}
 "#;
     assert_eq!(run(&["info", "-"], input), (0, expected.into(), String::new()));
 }
