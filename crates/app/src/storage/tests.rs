@@ -84,7 +84,8 @@ fn saving_and_appending_keep_to_the_encoding_and_line_breaks() {
     let (before, after) = ("[White \"Müller\"]\r\n1. e4 *\r\n\r\n", "\r\n\r\n{½} 1. c4 *");
     let utf16 = |encoding: Encoding| move |text: &str| encoding.encode(text).into_owned();
     let windows_1252 = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
-    let encoders: [(&str, &dyn Fn(&str) -> Vec<u8>); 3] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encoders: [(&str, Encode); 3] = [
         ("\u{FEFF}", &utf16(Encoding::Utf16Le)),
         ("", &utf16(Encoding::Utf16Be)),
         ("", &windows_1252),

@@ -9,7 +9,7 @@ use crate::Score;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notes {
-    /// Text that leads up to the move.
+    /// Text that leads up to the move. At the start of a game, PGN joins it to `comment`.
     pub before: String,
     /// Text that follows the move.
     pub comment: String,

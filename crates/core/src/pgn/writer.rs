@@ -19,7 +19,9 @@ pub fn write(game: &Game) -> String {
     }
     let layout = Layout::after(tag_section(game));
     let mut writer = Writer { game, layout, unread, last: Last::Remark };
-    writer.notes(game[NodeId::ROOT].notes());
+    let introduction = game[NodeId::ROOT].notes();
+    writer.layout.comment(&[], &comment::escape(&introduction.before));
+    writer.notes(introduction);
     let mut steps = vec![Step::Continue(NodeId::ROOT)];
     while let Some(step) = steps.pop() {
         writer.take(step, &mut steps);

@@ -68,7 +68,6 @@ impl Board {
         self.gesture.wants_key(key) || self.cursor.wants_key(key)
     }
 
-
     /// Starts the keyboard cursor.
     pub fn focus(&self, ctx: &Context) {
         self.cursor.focus(ctx);
