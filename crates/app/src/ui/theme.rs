@@ -1,6 +1,6 @@
 //! The window's look: one spacing scale, one accent colour, the fonts, light and dark.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow,
@@ -96,6 +96,10 @@ impl Palette {
     }
 }
 
+// The exported picture uses these too. Naming a font in two places would embed it twice.
+pub static BOLD_FONT: &[u8] = notosans::BOLD_TTF;
+pub static SIGNS_FONT: LazyLock<&[u8]> = LazyLock::new(dejavu::sans::regular);
+
 fn bold_family() -> FontFamily {
     FontFamily::Name("bold".into())
 }
@@ -128,9 +132,9 @@ fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     for (name, bytes) in [
         ("regular", notosans::REGULAR_TTF),
-        ("bold", notosans::BOLD_TTF),
+        ("bold", BOLD_FONT),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES),
-        ("signs", dejavu::sans::regular()),
+        ("signs", *SIGNS_FONT),
     ] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
     }

@@ -37,8 +37,9 @@ pub fn run() -> Result<()> {
         "macos" => vec![macos_zip(&dist)?],
         other => bail!("there are no packages for {other}; use `cargo install`"),
     };
-    for package in packages {
-        println!("{} ({:.1} MB)", package.display(), fs::metadata(&package)?.len() as f64 / 1e6);
+    let programs = PROGRAMS.map(|program| dist.programs.join(format!("{program}{EXE_SUFFIX}")));
+    for file in programs.into_iter().chain(packages) {
+        println!("{} ({:.1} MB)", file.display(), fs::metadata(&file)?.len() as f64 / 1e6);
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use super::mark::Mark;
 use super::pieces::PieceSet;
 use super::scene::Scene;
 use super::view::BoardView;
+use crate::ui::theme::{BOLD_FONT, SIGNS_FONT};
 
 /// A board at rest, with its coordinates, marks and arrows. Quick to take, and can be sent to
 /// another thread for the slow part.
@@ -144,7 +145,7 @@ impl Outline {
     /// Sets `text` in the window's fonts: Noto Sans, and DejaVu for the signs that it lacks.
     fn text(&mut self, at: Pos2, anchor: Align2, text: &str, size: f32) {
         let (size, plain) = (Size::new(size * self.side), LocationRef::default());
-        let fonts = [notosans::BOLD_TTF, dejavu::sans::regular()]
+        let fonts = [BOLD_FONT, *SIGNS_FONT]
             .map(|bytes| FontRef::new(bytes).expect("the embedded fonts are valid"));
         let glyph = |letter: char| {
             fonts.iter().find_map(|font| {

@@ -18,6 +18,8 @@ use draft::Draft;
 use hand::Hand;
 use palette::Tray;
 
+const ADVICE: &str =
+    "Drag pieces on and off the board, or choose one and click. A right click removes.";
 const PANEL_WIDTHS: std::ops::RangeInclusive<f32> = 256.0..=420.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ impl Editor {
         theme: BoardTheme,
     ) -> Option<EditorOutcome> {
         let room = ui.available_rect_before_wrap();
-        let (board_rect, panel) = layout(room.shrink(space::S), ui.pixels_per_point());
+        let (board_rect, panel) = layout(room, ui.pixels_per_point());
         self.keys(ui);
 
         let mut view = BoardView {
@@ -120,9 +122,9 @@ impl Editor {
             form::rights(ui, &mut self.draft);
             form::fen(ui, &mut self.draft);
             form::verdict(ui, &self.draft.position());
-            ui.label(widgets::caption(
-                "Drag pieces on and off the board, or choose one and click. A right click removes.",
-            ));
+            if ui.available_height() > 1.5 * CONTROL_HEIGHT {
+                ui.label(widgets::caption(ADVICE));
+            }
             tray
         });
 
