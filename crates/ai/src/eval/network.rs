@@ -7,7 +7,7 @@
 /// Six roles of the viewer and six of the other side, on 64 squares.
 pub const INPUTS: usize = 12 * 64;
 /// The neurons of each side.
-pub const HIDDEN: usize = 512;
+pub const HIDDEN: usize = 768;
 /// The outputs to choose from.
 pub const OUTPUTS: usize = 8;
 

@@ -2,7 +2,8 @@
 
 use tabiya_core::{Bitboard, Color, Position, Role};
 
-use super::history::{PieceTo, Tally, blank};
+use super::cache::{blank, prefetch};
+use super::history::{PieceTo, Tally};
 
 const LIMIT: i32 = 1024;
 const KEY_BITS: u32 = 14;
@@ -21,6 +22,11 @@ impl Correction {
     #[inline]
     pub fn get(&self, position: &Position, last_moves: [PieceTo; 2]) -> i32 {
         slots(position, last_moves).iter().map(|&slot| self.0[slot].get()).sum::<i32>() / 15
+    }
+
+    #[inline]
+    pub fn prefetch(&self, position: &Position, last_moves: [PieceTo; 2]) {
+        slots(position, last_moves).iter().for_each(|&slot| prefetch(&self.0[slot]));
     }
 
     /// Learns that a search of this depth ended `error` above the corrected evaluation.

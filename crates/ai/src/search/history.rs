@@ -2,6 +2,8 @@
 
 use tabiya_core::{Bitboard, Move, Position, Role, attacks};
 
+use super::cache::blank;
+
 /// A running score that drifts towards `LIMIT` or `-LIMIT`, more slowly the nearer it gets.
 #[derive(Clone, Copy, Default)]
 pub struct Tally<const LIMIT: i32>(i16);
@@ -14,11 +16,6 @@ impl<const LIMIT: i32> Tally<LIMIT> {
     pub fn add(&mut self, bonus: i32) {
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
     }
-}
-
-/// A table of default values, built on the heap because it may not fit the stack.
-pub fn blank<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
-    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
 
 /// A move told by its piece and destination, or no move.

@@ -4,6 +4,7 @@
 //! [`pruning`] and [`depth`]; the order of their moves comes from [`picker`] and [`history`].
 
 pub mod bench;
+mod cache;
 mod correction;
 mod deepening;
 mod depth;

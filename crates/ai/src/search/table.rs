@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use tabiya_core::Move;
 
+use super::cache;
 use super::value::{self, Window};
 
 /// What a stored score says about the true one.
@@ -104,7 +105,7 @@ impl Table {
         let mut clusters = Vec::new();
         clusters.try_reserve_exact(count)?;
         #[cfg(target_os = "linux")]
-        ask_for_huge_pages(clusters.spare_capacity_mut());
+        cache::ask_for_huge_pages(clusters.spare_capacity_mut());
         clusters.resize_with(count, Cluster::default);
         Ok(Table { clusters, age: 0 })
     }
@@ -159,31 +160,13 @@ impl Table {
 
     /// Starts fetching a position's entries from memory.
     #[inline]
-    #[allow(unsafe_code)]
     pub fn prefetch(&self, hash: u64) {
-        let _address = std::ptr::from_ref(self.cluster(hash));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-        }
+        cache::prefetch(self.cluster(hash));
     }
 
     #[inline]
     fn cluster(&self, hash: u64) -> &Cluster {
         &self.clusters[((u128::from(hash) * self.clusters.len() as u128) >> 64) as usize]
-    }
-}
-
-/// With small pages, nearly every probe would also miss the CPU's cache of page addresses.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(2 << 20);
-    if let Some(length) = size_of_val(memory).checked_sub(skipped) {
-        // SAFETY: the range lies within `memory`, and this advice never changes what it holds.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -110,7 +110,7 @@ impl<'a> Worker<'a> {
             shared,
             memory,
             root,
-            frames: super::history::blank(frame),
+            frames: super::cache::blank(frame),
             ply: 0,
             null_move_ply: 0,
             nodes: 0,
@@ -182,6 +182,7 @@ impl<'a> Worker<'a> {
         self.nodes += 1;
         self.hashes.push(next.hash());
         self.ply += 1;
+        self.memory.correction.prefetch(next, self.earlier_moves([1, 2]));
         let score = search(self, next);
         self.ply -= 1;
         self.hashes.pop();
