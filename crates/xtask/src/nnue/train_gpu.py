@@ -1,0 +1,163 @@
+"""Trains the network on a CUDA GPU with PyTorch. `cargo xtask train-gpu` starts it.
+
+The shards, the loss and the weights file are those of the CPU trainer (sample.rs, model.rs). Every
+sample lives in the GPU's memory, and shards that appear during the run join in, so that training
+can go on beside data generation.
+"""
+
+import argparse
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+SHARD_MAGIC = b"TABIYAD1"
+WEIGHTS_MAGIC = b"TABIYAN1"
+SAMPLE_BYTES = 26
+KINDS, OWN_KING, OUTPUTS = 12, 5, 8
+HIDDEN_ONE, OUTPUT_ONE, MAX_WEIGHT = 255, 64, 1.98
+CENTIPAWNS, KNEE = 200, 300 / 200
+
+BATCH = 32768
+STEPS_PER_ROUND = 2000
+# For this last share of the steps, the loss is that of the rounded weights.
+ROUNDED_SHARE = 0.1
+GPU = torch.device("cuda")
+
+
+def read_shard(path: Path) -> Tensor:
+    data = bytearray(path.read_bytes())
+    if not data.startswith(SHARD_MAGIC):
+        raise SystemExit(f"{path} is not a shard of this version")
+    samples = torch.frombuffer(data, dtype=torch.uint8, offset=len(SHARD_MAGIC))
+    return samples.view(-1, SAMPLE_BYTES).to(GPU)
+
+
+class Pool:
+    """The training samples: every shard of a folder but the first, which is held out."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.read = {folder / "00000.shard"}
+        self.samples = torch.empty(0, SAMPLE_BYTES, dtype=torch.uint8, device=GPU)
+
+    def take_in_new_shards(self) -> None:
+        if new := sorted(set(self.folder.glob("*.shard")) - self.read):
+            self.samples = torch.cat([self.samples, *map(read_shard, new)])
+            self.read.update(new)
+            torch.cuda.empty_cache()
+        if len(self.samples) == 0:
+            raise SystemExit(f"{self.folder} has no shards to train on")
+
+    def draw(self) -> Tensor:
+        return self.samples[torch.randint(len(self.samples), (BATCH,), device=GPU)]
+
+
+def decode(samples: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Both sides' inputs, the output to use, and the label in units of that output."""
+    bits = torch.arange(8, dtype=torch.uint8, device=GPU)
+    occupied = (samples[:, :8, None] >> bits & 1).flatten(1).bool()
+    nibbles = torch.stack([samples[:, 8:24] & 15, samples[:, 8:24] >> 4], 2).flatten(1)
+    count = occupied.cumsum(1)
+    kinds = nibbles.gather(1, (count - 1).clamp(min=0))
+    ours = kinds.where(occupied, KINDS).view(-1, 8, 8)
+    theirs = ((kinds + KINDS // 2) % KINDS).where(occupied, KINDS).view(-1, 8, 8).flip(1)
+
+    boards = torch.stack([ours, theirs], 1)
+    king_is_right = (boards[..., 4:] == OWN_KING).flatten(2).any(2)
+    boards = boards.flip(3).where(king_is_right[..., None, None], boards)
+    every_kind = torch.arange(KINDS, dtype=torch.uint8, device=GPU)[:, None]
+    inputs = (boards.flatten(2)[:, :, None] == every_kind).flatten(2).float()
+    label = samples[:, 24:].contiguous().view(torch.int16)[:, 0] / CENTIPAWNS
+    return inputs, (count[:, -1:] - 1) // 4 % OUTPUTS, label
+
+
+def squash(score: Tensor) -> Tensor:
+    return score * (score * score + KNEE * KNEE).rsqrt()
+
+
+class Network(nn.Module):
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.input_weights = nn.Parameter((torch.rand(KINDS * 64, hidden) - 0.5) * 0.12)
+        self.hidden_bias = nn.Parameter((torch.rand(hidden) - 0.5) * 0.12)
+        self.output_weights = nn.Parameter((torch.rand(OUTPUTS, 2 * hidden) - 0.5) * 0.12)
+        self.output_bias = nn.Parameter(torch.zeros(OUTPUTS))
+
+    def scaled(self) -> list[tuple[Tensor, float]]:
+        """The weights in the file's order, each with the integer that stands for 1.0."""
+        ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, HIDDEN_ONE * OUTPUT_ONE / 4]
+        return list(zip(self.parameters(), ones))
+
+    def loss(self, samples: Tensor, rounded: bool) -> Tensor:
+        """The summed squared error. Rounding changes the value, and the gradient passes it by."""
+        first, first_bias, second, second_bias = (
+            weights + ((weights * one).round() / one - weights).detach() if rounded else weights
+            for weights, one in self.scaled()
+        )
+        inputs, output, label = decode(samples)
+        neurons = nn.functional.hardtanh(torch.addmm(first_bias, inputs.flatten(0, 1), first), 0, 1)
+        scores = torch.addmm(second_bias, neurons.square().view(len(samples), -1), second.T)
+        return (squash(scores.gather(1, output)[:, 0]) - squash(label)).square().sum()
+
+    def quantised(self) -> bytes:
+        parts = [(weights.detach() * one).round().short().cpu() for weights, one in self.scaled()]
+        *layers, output_bias = (part.numpy().astype("<i2").tobytes() for part in parts)
+        return WEIGHTS_MAGIC.ljust(64, b"\0") + b"".join(layers) + output_bias.ljust(64, b"\0")
+
+
+def train_round(
+    network: Network, optimizer: torch.optim.Optimizer, pool: Pool, rates: Tensor, rounded: bool
+) -> float:
+    total = torch.zeros((), device=GPU)
+    for rate in rates.tolist():
+        optimizer.param_groups[0]["lr"] = rate
+        optimizer.zero_grad()
+        loss = network.loss(pool.draw(), rounded)
+        loss.backward()
+        optimizer.step()
+        with torch.no_grad():
+            total += loss
+            for weights in network.parameters():
+                weights.clamp_(-MAX_WEIGHT, MAX_WEIGHT)
+    return total.item() / (len(rates) * BATCH)
+
+
+def train(
+    data: Path, out: Path, checkpoint: Path, hidden: int, rounds: int, rate: float, seed: int
+) -> None:
+    torch.set_float32_matmul_precision("high")
+    torch.manual_seed(seed)
+    network = Network(hidden).to(GPU)
+    optimizer = torch.optim.AdamW(network.parameters(), eps=1e-5, weight_decay=0.01, fused=True)
+    done = 0
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint)
+        network.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+
+    pool, held_out = Pool(data), read_shard(data / "00000.shard")
+    for number in range(done, rounds):
+        pool.take_in_new_shards()
+        torch.manual_seed(seed << 32 | number)
+        # A short rise, then a straight fall to nothing.
+        progress = number + torch.arange(STEPS_PER_ROUND) / STEPS_PER_ROUND
+        rates = rate * torch.minimum(progress * 2, 1 - progress / rounds)
+        loss = train_round(network, optimizer, pool, rates, number >= rounds * (1 - ROUNDED_SHARE))
+
+        partial = checkpoint.with_suffix(".partial")
+        torch.save((number + 1, network.state_dict(), optimizer.state_dict()), partial)
+        partial.replace(checkpoint)
+        with torch.no_grad():
+            validation = network.loss(held_out, rounded=True).item() / len(held_out)
+        losses = f"loss {loss:.6f}, held out {validation:.6f}"
+        print(f"round {number + 1}: {len(pool.samples)} positions, {losses}", flush=True)
+    out.write_bytes(network.quantised())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    kinds = dict(data=Path, out=Path, checkpoint=Path, hidden=int, rounds=int, rate=float, seed=int)
+    for name, kind in kinds.items():
+        parser.add_argument(f"--{name}", type=kind, required=True)
+    train(**vars(parser.parse_args()))
