@@ -112,9 +112,7 @@ impl App {
                 Message::Pieces(folder, _) if Some(&folder) != self.piece_folder.as_ref() => {}
                 Message::Pieces(_, Ok(pieces)) => self.window.board.set_pieces(pieces),
                 Message::Pieces(_, Err(cause)) => {
-                    let mut settings = Box::new(self.model.settings.clone());
-                    settings.piece_folder = None;
-                    self.act(Action::Configure(settings));
+                    self.act(Action::Adjust(|settings| settings.piece_folder = None));
                     self.act(Action::Fail(cause));
                 }
             }

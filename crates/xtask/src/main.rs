@@ -38,6 +38,8 @@ enum Task {
     Datagen(nnue::datagen::Args),
     /// Train the network
     Train(nnue::train::Args),
+    /// Train the network on a CUDA GPU
+    TrainGpu(nnue::train_gpu::Args),
     /// Train and measure the levels
     Levels(levels::Args),
     /// Measure the review and the opening names
@@ -58,6 +60,7 @@ fn main() -> anyhow::Result<()> {
         Task::Solve(args) => solve::run(&args),
         Task::Datagen(args) => nnue::datagen::run(&args),
         Task::Train(args) => nnue::train::run(&args),
+        Task::TrainGpu(args) => nnue::train_gpu::run(&args),
         Task::Levels(args) => levels::run(args),
         Task::Review(args) => review::run(&args),
         Task::Dist => dist::run(),

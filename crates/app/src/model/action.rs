@@ -59,6 +59,8 @@ pub enum Action {
 
     File(FileAction),
     Configure(Box<Settings>),
+    /// A change to the settings as they then are, so that two quick key presses count twice.
+    Adjust(fn(&mut Settings)),
     EnginesFound(Vec<PathBuf>),
     Probe(PathBuf),
     Probed(PathBuf, Result<Probed, String>),

@@ -55,7 +55,7 @@ impl Model {
     /// Any help in a game takes it out of the rating.
     pub(super) fn note_assistance(&mut self) {
         if let Some(play) = &mut self.play {
-            play.rated &= self.aids == Aids::default();
+            play.rated &= self.aids == Aids::default() && !self.settings.show_thinking;
         }
     }
 
@@ -107,9 +107,9 @@ impl Model {
         self.aids.hint.and_then(|_| self.about_the_board(Ask::Best))
     }
 
-    /// A review would give away the moves of a game that runs on its own time.
+    /// A review takes the game to the analysis board, so one being played must end first.
     pub fn can_review(&self) -> bool {
-        self.document.has_moves() && self.can_restructure()
+        self.document.has_moves() && self.unfinished().is_none()
     }
 
     pub(super) fn review(&mut self, depth: Depth) {

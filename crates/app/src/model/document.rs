@@ -199,6 +199,11 @@ impl Document {
         self.future.clear();
     }
 
+    /// For a game that exists nowhere else, so that it is kept even if it is never changed.
+    pub fn mark_edited(&mut self) {
+        self.amend(|_| {});
+    }
+
     pub fn is_edited(&self) -> bool {
         self.revision().edit != 0
     }

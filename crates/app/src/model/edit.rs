@@ -10,11 +10,12 @@ pub enum Edit {
     Shape(Shape),
     ClearShapes,
     Glyph(Nag),
-    Comment(Place, String),
+    Comment(NodeId, Place, String),
     Promote(NodeId),
     MakeMainLine(NodeId),
     Delete(NodeId),
-    Tags(Vec<(String, String)>, GameResult),
+    /// The tags to set or remove, and a new result.
+    Tags(Vec<(String, Option<String>)>, Option<GameResult>),
     /// Gives up the text after a fault, which is otherwise kept on saving.
     DiscardFault,
 }
@@ -36,7 +37,8 @@ impl Model {
             Edit::ClearShapes => self.document.edit(|game| game.notes_mut(cursor).shapes.clear()),
             Edit::Glyph(_) if cursor == NodeId::ROOT => {}
             Edit::Glyph(nag) => self.document.edit(|game| game.notes_mut(cursor).toggle_nag(nag)),
-            Edit::Comment(place, text) => self.comment(place, text),
+            Edit::Comment(node, ..) if !self.document.game().contains(node) => {}
+            Edit::Comment(node, place, text) => self.comment(node, place, text),
             Edit::Promote(node) => self.restructure(node, |game| game.promote(node)),
             Edit::MakeMainLine(node) => self.restructure(node, |game| game.make_main_line(node)),
             Edit::Delete(node) => self.restructure(node, |game| game.delete(node)),
@@ -46,18 +48,17 @@ impl Model {
     }
 
     /// A run of keystrokes in one comment is one step of undo.
-    fn comment(&mut self, place: Place, text: String) {
-        let cursor = self.document.cursor();
+    fn comment(&mut self, node: NodeId, place: Place, text: String) {
         let write = |game: &mut Game| match place {
-            Place::Before if cursor != NodeId::ROOT => game.notes_mut(cursor).before = text,
-            _ => game.notes_mut(cursor).comment = text,
+            Place::Before if node != NodeId::ROOT => game.notes_mut(node).before = text,
+            _ => game.notes_mut(node).comment = text,
         };
-        if self.typing == Some((self.document.revision(), cursor, place)) {
+        if self.typing == Some((self.document.revision(), node, place)) {
             self.document.amend(write);
         } else {
             self.document.edit(write);
         }
-        self.typing = Some((self.document.revision(), cursor, place));
+        self.typing = Some((self.document.revision(), node, place));
     }
 
     /// Whether lines may be reordered or deleted: not under a game that runs on its own time.
@@ -74,23 +75,18 @@ impl Model {
         self.after_rewrite();
     }
 
-    fn retag(&mut self, tags: &[(String, String)], result: GameResult) {
+    fn retag(&mut self, changes: &[(String, Option<String>)], result: Option<GameResult>) {
         let mut edited = self.document.game().clone();
-        let names: Vec<String> = edited.tags().iter().map(|(name, _)| name.to_string()).collect();
-        for name in names.iter().filter(|name| !tags.iter().any(|(kept, _)| kept == *name)) {
-            edited.tags_mut().remove(name);
-        }
-        for (name, value) in tags {
-            if !edited.tags().iter().any(|tag| tag == (name, value))
-                && let Err(error) = edited.tags_mut().set(name, value)
-            {
-                return self.notices.error(error.to_string());
+        for (name, value) in changes {
+            match value.as_ref().map(|value| edited.tags_mut().set(name, value)) {
+                None => drop(edited.tags_mut().remove(name)),
+                Some(Ok(())) => {}
+                Some(Err(error)) => return self.notices.error(error.to_string()),
             }
         }
-        let decided = result != edited.result();
-        edited.set_result(result);
+        edited.set_result(result.unwrap_or(edited.result()));
         self.document.edit(|game| *game = edited);
-        if decided {
+        if result.is_some() {
             self.after_rewrite();
         }
     }

@@ -11,6 +11,7 @@ use crate::look::Sound;
 pub const TERMINATION: &str = "Termination";
 const BY_CHOICE: &str = "Normal";
 const ON_TIME: &str = "Time forfeit";
+const RESIGNED_TO_NO_MATE: &str = "Resigned, but no mate is possible";
 
 /// What the banner says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +84,24 @@ fn recorded_reason(game: &Game, status: Status) -> String {
     }
 }
 
+/// Puts an ending that only the tags record into a comment at `end`, before play goes on past it.
+pub fn note_ending(game: &mut Game, end: NodeId) {
+    if game.result() != GameResult::Unfinished && game.tags().get(TERMINATION).is_some() {
+        let reason = recorded_reason(game, game.status(end));
+        let comment = &mut game.notes_mut(end).comment;
+        *comment = format!("{comment} {reason}.").trim_start().to_owned();
+    }
+}
+
+/// Makes the main line stop at `node`. Moves that were taken back stay, as a variation.
+fn end_main_line_at(game: &mut Game, node: NodeId) {
+    let repeated = if game[node].children().is_empty() { None } else { game.repeat(node) };
+    if let Some(repeated) = repeated {
+        *game.notes_mut(repeated) = std::mem::take(game.notes_mut(node));
+    }
+    game.make_main_line(repeated.unwrap_or(node));
+}
+
 impl Model {
     /// How the game ends at `node`, if it does.
     pub fn ending(&self, node: NodeId) -> Option<Ending> {
@@ -105,11 +124,13 @@ impl Model {
         self.ending(node).is_some()
     }
 
-    pub(super) fn check_flag(&mut self) {
+    /// Ends the game if a flag has fallen, and says whether one has.
+    pub(super) fn check_flag(&mut self) -> bool {
         let flagged = self.running().and_then(|play| play.clock?.flagged(self.now));
         if let Some(loser) = flagged {
             self.conclude(self.loss_for(loser), ON_TIME);
         }
+        flagged.is_some()
     }
 
     /// Nobody loses to a side that could not possibly mate (FIDE 5.1.2 and 6.9).
@@ -135,10 +156,10 @@ impl Model {
 
     pub(super) fn resign_for(&mut self, loser: Color) {
         let result = self.loss_for(loser);
-        if result == GameResult::Draw {
-            self.notices.news(format!("{loser} resigned, but {} cannot mate: a draw.", !loser));
-        }
-        self.conclude(result, BY_CHOICE);
+        self.conclude(
+            result,
+            if result == GameResult::Draw { RESIGNED_TO_NO_MATE } else { BY_CHOICE },
+        );
     }
 
     pub fn can_claim_draw(&self) -> bool {
@@ -165,22 +186,25 @@ impl Model {
         {
             self.play_move(mv);
         }
-        let claimed = self.can_claim_draw();
+        if self.can_claim_draw() {
+            return self.agree_draw();
+        }
+        let thinking = self.thinking().is_some();
         let Some(play) = &mut self.play else { return };
-        let reply = play.replies[(!offerer).index()].as_ref();
-        if claimed || reply.is_some_and(|reply| reply.accepts_draw) {
-            self.agree_draw();
-        } else if play.terms.people() == 2 {
-            play.draw_offer = Some(offerer);
-        } else {
-            self.notices.news(format!("{} declines the draw.", !offerer));
+        play.draw_offer = Some(offerer);
+        // A machine that is to move answers once it has seen the position.
+        if play.terms.people() == 1 && !thinking {
+            let reply = play.replies[(!offerer).index()].as_ref();
+            let accepted = reply.is_some_and(|reply| reply.accepts_draw);
+            self.answer_draw_offer(accepted);
         }
     }
 
     pub(super) fn answer_draw_offer(&mut self, accepted: bool) {
-        let offer = self.play.as_mut().and_then(|play| play.draw_offer.take());
-        if offer.is_some() && accepted {
-            self.agree_draw();
+        match self.play.as_mut().and_then(|play| play.draw_offer.take()) {
+            Some(_) if accepted => self.agree_draw(),
+            Some(offerer) => self.notices.news(format!("{} declines the draw.", !offerer)),
+            None => {}
         }
     }
 
@@ -192,7 +216,7 @@ impl Model {
         let Some(play) = &mut self.play else { return };
         let live = play.live;
         self.document.edit(|game| {
-            game.make_main_line(live);
+            end_main_line_at(game, live);
             game.set_result(result);
             set_tag(game, TERMINATION, termination);
         });

@@ -253,6 +253,9 @@ impl Model {
             Some(game) => {
                 self.load(game);
                 self.document.step(Step::End);
+                if self.document.has_moves() {
+                    self.document.mark_edited();
+                }
                 self.report_problems("Pasted text", &entry.problems);
                 if let more @ 1.. = entries.len() {
                     self.notices.flaw(format!(

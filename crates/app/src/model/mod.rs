@@ -164,8 +164,10 @@ impl Model {
         }
         let shown = self.shown().0;
 
-        self.check_flag();
-        self.apply(action);
+        let too_late = self.check_flag() && matches!(action, Action::Gesture(_) | Action::Move(_));
+        if !too_late {
+            self.apply(action);
+        }
         self.note_assistance();
         self.settle();
         self.judge_attempt();
@@ -199,7 +201,7 @@ impl Model {
             Action::Flip => self.bottom = !self.bottom,
 
             Action::NewGame(choices) => self.new_game(choices),
-            Action::Analyse(position) => self.replace(Game::new(position)),
+            Action::Analyse(position) => self.analyse(position),
             Action::Restart => self.restart(),
             Action::Rematch => self.rematch(),
             Action::SwitchOpponent => self.switch_opponent(),
@@ -220,6 +222,10 @@ impl Model {
 
             Action::File(action) => self.file_action(action),
             Action::Configure(settings) => self.settings = settings.in_range(),
+            Action::Adjust(change) => {
+                change(&mut self.settings);
+                self.settings = self.settings.clone().in_range();
+            }
             Action::EnginesFound(paths) => self.installed = paths,
             Action::Probe(path) => self.probe(path),
             Action::Probed(path, outcome) => self.probed(path, outcome),

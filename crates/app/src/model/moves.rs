@@ -1,8 +1,8 @@
 //! Moves that the user makes: on the board, ahead of their turn, or by typing.
 
 use tabiya_core::{
-    Bitboard, CastlingNotation, Color, File, Game, Move, NodeId, Position, Rank, Role, Square,
-    attacks,
+    Bitboard, CastlingNotation, Color, File, Game, GameResult, Move, NodeId, Position, Rank, Role,
+    Square, attacks,
 };
 
 use super::Model;
@@ -85,7 +85,12 @@ pub fn completions(position: &Position, typed: &str) -> Vec<Move> {
         moves.filter(|&mv| spellings(mv).iter().any(|text| fits(&plain(text)))).collect()
     };
     let exact = spelled(&|text| text == typed);
-    if exact.is_empty() { spelled(&|text| text.starts_with(&typed)) } else { exact }
+    // O-O is a whole move, not the start of O-O-O.
+    if exact.is_empty() && typed != "oo" {
+        spelled(&|text| text.starts_with(&typed))
+    } else {
+        exact
+    }
 }
 
 /// Adds the moves after `from`, as far as they are legal, and returns the last node.
@@ -96,6 +101,19 @@ pub fn add_line(game: &mut Game, from: NodeId, moves: &[Move]) -> NodeId {
         node = next;
     }
     node
+}
+
+/// Where `moves` go if `node` ends a decided game: in a variation that repeats the last move, so
+/// that the main line stays the game as it was played.
+fn beyond_the_end(game: &mut Game, node: NodeId, moves: &[Move]) -> Option<NodeId> {
+    let is_decided_end =
+        game.result() != GameResult::Unfinished && node == game.line_end(NodeId::ROOT);
+    if !is_decided_end || !game[node].position().is_legal(*moves.first()?) {
+        return None;
+    }
+    let variations = &game[game[node].parent()?].children()[1..];
+    let repeated = variations.iter().copied().find(|&other| game[other].mv() == game[node].mv());
+    repeated.or_else(|| game.repeat(node))
 }
 
 /// What the user may do with the pieces.
@@ -111,7 +129,9 @@ impl Model {
         if let Some(retry) = &self.retry {
             return if retry.awaits_move() { Hand::Move } else { Hand::Still };
         }
-        let Some(play) = &self.play else { return Hand::Move };
+        let Some(play) = self.play.as_ref().filter(|play| !play.is_final()) else {
+            return Hand::Move;
+        };
         let turn = self.document.position().turn();
         if play.phase == Phase::Paused
             || play.live != self.document.cursor()
@@ -147,9 +167,10 @@ impl Model {
         }
         if self.retry.is_some() {
             self.attempt(mv);
-        } else if self.play.is_some() {
+        } else if self.play.as_ref().is_some_and(|play| !play.is_final()) {
             self.play_move(mv);
         } else {
+            self.stop_playing();
             self.add_variation(&[mv]);
         }
     }
@@ -164,7 +185,10 @@ impl Model {
 
     fn add_variation(&mut self, moves: &[Move]) {
         let (cursor, claims) = (self.document.cursor(), self.settings.claim_draws);
-        let add = |game: &mut Game| add_line(game, cursor, moves);
+        let add = |game: &mut Game| {
+            let from = beyond_the_end(game, cursor, moves).unwrap_or(cursor);
+            add_line(game, from, moves)
+        };
         let end = self.document.edit(|game| follow_rules(game, claims, add));
         if end != cursor {
             self.document.step(Step::To(end));

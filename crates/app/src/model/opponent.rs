@@ -56,18 +56,21 @@ impl Model {
         if !self.live_position().is_legal(reply.mv) {
             return self.give_up(Lane::Opponent, "The engine chose an illegal move.".into());
         }
+        // After an undo it always plays on, whatever it thinks of the position.
         let at_the_end =
             self.play.as_ref().is_some_and(|play| play.live == self.document.main_end());
-        if reply.resigns && at_the_end {
-            self.resign_for(color);
-        } else if reply.accepts_draw && at_the_end && self.can_claim_draw() {
-            self.agree_draw();
-        } else {
-            self.play_move(reply.mv);
+        self.answer_draw_offer(reply.accepts_draw);
+        match self.running() {
+            None => {}
+            Some(_) if at_the_end && reply.resigns => self.resign_for(color),
+            Some(_) if at_the_end && reply.accepts_draw && self.can_claim_draw() => {
+                self.agree_draw()
+            }
+            Some(_) => self.play_move(reply.mv),
         }
         let Some(play) = &mut self.play else { return };
         play.replies[color.index()] = Some(reply);
-        if let Some(premove) = play.premove.take() {
+        if let Some(premove) = play.premove.take().filter(|_| !play.is_over()) {
             self.gesture(premove);
         }
     }

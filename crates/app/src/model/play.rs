@@ -7,7 +7,7 @@ use tabiya_core::{Bonus, Clock, Color, Game, GameResult, Move, NodeId, Position}
 
 use super::Model;
 use super::document::{Step, set_tag};
-use super::ending::{TERMINATION, result_by_rules};
+use super::ending::{TERMINATION, note_ending, result_by_rules};
 use super::moves::Gesture;
 use super::search::Reply;
 use super::terms::Terms;
@@ -70,6 +70,11 @@ impl Play {
         self.clock.is_some() || self.terms.people() == 0
     }
 
+    /// Over for good: such a game cannot be undone and played on.
+    pub fn is_final(&self) -> bool {
+        self.runs_by_itself() && self.is_over()
+    }
+
     /// Stepping through the moves leaves the game where it is, instead of undoing them.
     pub fn only_browses(&self) -> bool {
         self.runs_by_itself() && !self.is_over()
@@ -96,6 +101,7 @@ impl Play {
     /// Carries on from `node`, with the clocks as they stood there.
     fn rewind(&mut self, game: &Game, node: NodeId) {
         self.live = node;
+        self.replies = [None, None];
         self.premove = None;
         self.coached = None;
         self.draw_offer = None;
@@ -132,9 +138,7 @@ impl Model {
         let Some(play) = &mut self.play else { return };
         let (from, end) = (play.live, self.document.main_end());
         let mover = self.document.game()[from].position().turn();
-        if play.is_over() {
-            play.rewind(self.document.game(), from);
-        }
+        let reopened = play.is_over();
         if let Some(clock) = play.clock.as_mut().filter(|clock| clock.running().is_some()) {
             clock.press(self.now);
         }
@@ -146,7 +150,8 @@ impl Model {
             if let Some(time) = time_left {
                 game.notes_mut(node).clock = Some(to_tenths(time));
             }
-            if game.line_end(node) != end {
+            if reopened || game.line_end(node) != end {
+                note_ending(game, end);
                 retitle(game, claims);
             }
             Some(node)
@@ -180,7 +185,9 @@ impl Model {
         let Some(play) = &mut self.play else { return };
         play.premove = None;
         if !play.only_browses() {
-            play.live = self.document.cursor();
+            if std::mem::replace(&mut play.live, self.document.cursor()) != play.live {
+                play.replies = [None, None];
+            }
             play.countdown_until = Some(self.now + COUNTDOWN);
             play.coached = None;
             play.draw_offer = None;

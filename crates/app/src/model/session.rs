@@ -136,7 +136,7 @@ impl Model {
         let mut document = self.new_document(sheet.game);
         document.step(Step::To(sheet.cursor.follow(document.game())));
         if sheet.edited {
-            document.amend(|_| {});
+            document.mark_edited();
         }
         let current = document.revision();
         let link = |copy: Copy| Link {

@@ -34,8 +34,21 @@ impl Model {
         self.begin_game(game, terms, color);
     }
 
+    pub(super) fn analyse(&mut self, position: Position) {
+        self.replace(Game::new(position));
+        if position != Position::initial() {
+            self.document.mark_edited();
+        }
+    }
+
+    /// The game as it stood when play began.
+    fn opening_line(&self) -> Game {
+        let given = self.terms().map_or(0, |terms| terms.given_plies);
+        self.line_to(self.document.game().main_line().take(given).last().unwrap_or(NodeId::ROOT))
+    }
+
     pub(super) fn restart(&mut self) {
-        let game = self.line_to(NodeId::ROOT);
+        let game = self.opening_line();
         match self.terms() {
             Some(terms) => self.begin_game(game, terms.clone(), self.bottom),
             None => self.replace(game),
@@ -45,7 +58,7 @@ impl Model {
     pub(super) fn rematch(&mut self) {
         if let Some(terms) = self.terms().cloned().map(Terms::swapped) {
             let bottom = terms.lone_person().unwrap_or(Color::White);
-            self.begin_game(self.line_to(NodeId::ROOT), terms, bottom);
+            self.begin_game(self.opening_line(), terms, bottom);
         }
     }
 
@@ -68,7 +81,9 @@ impl Model {
         } else {
             format!("The computer plays {}", !self.bottom)
         };
-        play.terms = Terms::new(self.bottom, Seat::Person, far, play.terms.timing);
+        let Terms { white, black, .. } = Terms::new(self.bottom, Seat::Person, far, None);
+        play.terms = Terms { white, black, ..play.terms };
+        play.draw_offer = None;
         play.rated = false;
         play.premove = None;
         play.coached = None;
@@ -95,8 +110,9 @@ impl Model {
         game
     }
 
-    pub(super) fn begin_game(&mut self, mut game: Game, terms: Terms, bottom: Color) {
+    pub(super) fn begin_game(&mut self, mut game: Game, mut terms: Terms, bottom: Color) {
         let live = game.line_end(NodeId::ROOT);
+        terms.given_plies = game[live].ply();
         let from_the_start = live == NodeId::ROOT && *game.start() == Position::initial();
         set_tag(&mut game, "Event", "Casual game");
         set_tag(&mut game, "Site", "Tabiya");

@@ -114,17 +114,19 @@ pub struct Terms {
     pub white: Seat,
     pub black: Seat,
     pub timing: Option<Timing>,
+    /// The half-moves that were on the board when play began.
+    pub given_plies: usize,
 }
 
 impl Terms {
     /// `near` plays `color`.
     pub fn new(color: Color, near: Seat, far: Seat, timing: Option<Timing>) -> Terms {
-        let terms = Terms { white: near, black: far, timing };
+        let terms = Terms { white: near, black: far, timing, given_plies: 0 };
         if color == Color::White { terms } else { terms.swapped() }
     }
 
     pub fn swapped(self) -> Terms {
-        Terms { white: self.black, black: self.white, timing: self.timing }
+        Terms { white: self.black, black: self.white, ..self }
     }
 
     pub fn seat(&self, color: Color) -> &Seat {

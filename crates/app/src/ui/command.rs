@@ -10,7 +10,6 @@ use crate::model::edit::Edit;
 use crate::model::files::{FileAction, Format, Purpose};
 use crate::model::moves::Hand;
 use crate::model::play::Phase;
-use crate::model::settings::Settings;
 use crate::model::{Action, Model};
 
 const ZOOM_STEP: f32 = 0.125;
@@ -279,13 +278,13 @@ impl Command {
             Command::DeleteFromHere => Action::Edit(Edit::Delete(cursor)),
             Command::ClearShapes => Action::Edit(Edit::ClearShapes),
             Command::Flip => Action::Flip,
-            Command::NextTheme => configure(model, |s| s.board_theme = s.board_theme.next()),
-            Command::Mute => configure(model, |s| s.muted ^= true),
-            Command::Blindfold => configure(model, |s| s.blindfold ^= true),
-            Command::ShowThinking => configure(model, |s| s.show_thinking ^= true),
-            Command::ZoomIn => configure(model, |s| s.zoom += ZOOM_STEP),
-            Command::ZoomOut => configure(model, |s| s.zoom -= ZOOM_STEP),
-            Command::ZoomReset => configure(model, |s| s.zoom = 1.0),
+            Command::NextTheme => Action::Adjust(|s| s.board_theme = s.board_theme.next()),
+            Command::Mute => Action::Adjust(|s| s.muted ^= true),
+            Command::Blindfold => Action::Adjust(|s| s.blindfold ^= true),
+            Command::ShowThinking => Action::Adjust(|s| s.show_thinking ^= true),
+            Command::ZoomIn => Action::Adjust(|s| s.zoom += ZOOM_STEP),
+            Command::ZoomOut => Action::Adjust(|s| s.zoom -= ZOOM_STEP),
+            Command::ZoomReset => Action::Adjust(|s| s.zoom = 1.0),
             Command::Paste
             | Command::Quit
             | Command::Resign
@@ -296,12 +295,6 @@ impl Command {
             | Command::Show(_) => return None,
         })
     }
-}
-
-pub fn configure(model: &Model, change: impl FnOnce(&mut Settings)) -> Action {
-    let mut settings = Box::new(model.settings.clone());
-    change(&mut settings);
-    Action::Configure(settings)
 }
 
 pub fn is_paused(model: &Model) -> bool {

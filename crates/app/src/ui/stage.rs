@@ -180,7 +180,11 @@ impl Default for EvalBar {
 
 impl EvalBar {
     pub fn show(&mut self, ui: &Ui, rect: Rect, model: &Model) {
-        self.share = white_share(model).unwrap_or(self.share);
+        match white_share(model) {
+            Some(share) => self.share = share,
+            None if model.aids.lines => {}
+            None => return,
+        }
         let seconds = if model.settings.animate { 0.25 } else { 0.0 };
         // Rounded, so that an engine's small changes of mind do not keep the window repainting.
         let target = (self.share * 100.0).round() / 100.0;

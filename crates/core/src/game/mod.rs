@@ -130,6 +130,13 @@ impl Game {
         Ok(self.push(at, mv, position))
     }
 
+    /// Plays the move at `id` once more, as a new last variation beside it. That is how PGN shows
+    /// play beyond the end of a line. `None` for the root.
+    pub fn repeat(&mut self, id: NodeId) -> Option<NodeId> {
+        let (parent, mv) = self[id].link?;
+        Some(self.push(parent, mv, self[id].position))
+    }
+
     /// The annotations of a node, to change them.
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
         self.node_mut(id).notes.get_or_insert_default()

@@ -6,3 +6,4 @@ mod model;
 mod optimizer;
 mod sample;
 pub mod train;
+pub mod train_gpu;

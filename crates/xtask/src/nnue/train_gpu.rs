@@ -33,7 +33,8 @@ pub fn run(args: &Args) -> Result<()> {
     python.arg("--data").arg(&args.data).arg("--out").arg(&args.out);
     python.arg("--checkpoint").arg(&args.checkpoint).arg(format!("--hidden={HIDDEN}"));
     python.arg(format!("--rounds={}", args.rounds)).arg(format!("--rate={}", args.rate));
-    let status = python.arg(format!("--seed={}", args.seed)).status().context("cannot start python3")?;
+    let status =
+        python.arg(format!("--seed={}", args.seed)).status().context("cannot start python3")?;
     ensure!(status.success(), "the trainer failed; it needs PyTorch, NumPy and a CUDA GPU");
     Ok(())
 }

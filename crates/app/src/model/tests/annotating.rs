@@ -16,13 +16,13 @@ fn every_edit_is_one_step_of_undo_and_redo() {
     for change in [
         Edit::Shape(Shape { from: Square::G1, to: Square::F3, brush: Brush::Green }),
         Edit::Glyph(Nag::GOOD),
-        Edit::Comment(Place::After, "Open".into()),
-        Edit::Comment(Place::Before, "Now".into()),
+        Edit::Comment(e5, Place::After, "Open".into()),
+        Edit::Comment(e5, Place::Before, "Now".into()),
         Edit::ClearShapes,
         Edit::Promote(e6),
         Edit::MakeMainLine(c5),
         Edit::Delete(e5),
-        Edit::Tags(vec![("White".into(), "Réti".into())], GameResult::Draw),
+        Edit::Tags(vec![("White".into(), Some("Réti".into()))], Some(GameResult::Draw)),
     ] {
         edit(&mut table, change);
         states.push(table.model.document.game().clone());
@@ -43,7 +43,7 @@ fn every_edit_is_one_step_of_undo_and_redo() {
 fn typing_a_comment_is_one_step_of_undo() {
     let mut table = Table::analysing("1. e4 *");
     for text in ["B", "Be", "Best"] {
-        edit(&mut table, Edit::Comment(Place::After, text.into()));
+        table.comment(text);
     }
     assert_eq!(table.movetext(), "1. e4 {Best} *");
     table.act(Action::Undo);
@@ -81,6 +81,19 @@ fn up_and_down_choose_the_line_ahead_or_cross_to_a_neighbour() {
 #[test]
 fn a_bad_tag_changes_nothing() {
     let mut table = Table::analysing("1. e4 *");
-    edit(&mut table, Edit::Tags(vec![("Two words".into(), "x".into())], GameResult::Draw));
+    edit(
+        &mut table,
+        Edit::Tags(vec![("Two words".into(), Some("x".into()))], Some(GameResult::Draw)),
+    );
     assert!(table.notices().contains("tag's name") && !table.model.document.can_undo());
+}
+
+#[test]
+fn analysis_beyond_the_end_of_a_decided_game_is_a_variation() {
+    let mut table = Table::analysing("1. e4 e5 1-0");
+    let end = table.model.document.cursor();
+    table.play("Nf3 Nc6");
+    table.step(Step::To(end), 1);
+    table.play("f4");
+    assert_eq!(table.movetext(), "1. e4 e5 (1... e5 2. Nf3 (2. f4) 2... Nc6) 1-0");
 }

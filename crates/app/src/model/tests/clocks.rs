@@ -99,3 +99,13 @@ fn a_recovered_game_comes_back_paused_with_its_time() {
     assert_eq!((table.fen(), table.model.play.as_ref().unwrap().phase), (fen, Phase::Paused));
     assert!((seconds(&table)[0] - white).abs() <= 0.5 && seconds(&table)[1] == black);
 }
+
+#[test]
+fn a_finished_timed_game_keeps_its_result_when_other_moves_are_tried() {
+    let mut table = Table::against(COMPUTER, BLITZ);
+    table.exchange("e4");
+    table.wait(180.0);
+    table.step(Step::Start, 1);
+    table.play("d4 d5");
+    assert_eq!(table.movetext(), "1. e4 {[%clk 0:03:00]} (1. d4 d5) 1-0");
+}

@@ -1,7 +1,6 @@
 use std::fs;
 
 use super::*;
-use crate::model::edit::{Edit, Place};
 use crate::model::files::{Format, IfExists, Prompt, Purpose};
 
 fn opened(text: &str) -> (Table, PathBuf) {
@@ -10,10 +9,6 @@ fn opened(text: &str) -> (Table, PathBuf) {
     fs::write(&path, text).unwrap();
     table.file(FileAction::Open(path.clone(), None));
     (table, path)
-}
-
-fn comment(table: &mut Table, text: &str) {
-    table.act(Action::Edit(Edit::Comment(Place::After, text.into())));
 }
 
 fn save_as(table: &mut Table, name: &str) {
@@ -47,7 +42,7 @@ fn saving_one_game_leaves_the_others_byte_for_byte() {
     let original = fs::read_to_string(case("23-annotated-with-typo.pgn")).unwrap();
     let (mut table, path) = opened(&original);
     for text in ["First {try}", "Second"] {
-        comment(&mut table, text);
+        table.comment(text);
         table.file(FileAction::Save);
     }
     let saved = fs::read_to_string(path).unwrap();
@@ -60,7 +55,7 @@ fn saving_one_game_leaves_the_others_byte_for_byte() {
 #[test]
 fn unsaved_changes_go_to_my_games_when_the_game_is_left() {
     let (mut table, path) = opened("1. e4 *\n");
-    comment(&mut table, "Unsaved");
+    table.comment("Unsaved");
     table.crash();
     table.start(COMPUTER, Start::Standard, None);
     assert_eq!(table.my_games(), ["{Unsaved} 1. e4 *"]);
@@ -71,7 +66,7 @@ fn unsaved_changes_go_to_my_games_when_the_game_is_left() {
 #[test]
 fn a_game_changed_by_another_program_is_not_overwritten() {
     let (mut table, path) = opened("1. e4 *\n");
-    comment(&mut table, "Ours");
+    table.comment("Ours");
     fs::write(&path, "1. e4 {Theirs} *\n").unwrap();
     table.file(FileAction::Save);
     assert_eq!(table.model.prompt, Some(Prompt::Changed(path.clone())));
@@ -111,7 +106,7 @@ fn a_game_from_my_games_is_updated_in_place() {
     table.exchange("f3 e5 g4 Qh4#");
     table.crash();
     table.file(FileAction::Open(table.model.my_games().to_owned(), None));
-    comment(&mut table, "Never again");
+    table.comment("Never again");
     table.file(FileAction::Save);
     assert_eq!(table.my_games(), ["{Never again} 1. f3 e5 2. g4 Qh4# 0-1"]);
 }
@@ -125,4 +120,11 @@ fn the_next_start_is_back_at_the_same_move_of_the_same_variation() {
     let before = (table.fen(), table.movetext());
     table.crash();
     assert_eq!((table.fen(), table.movetext()), before);
+}
+
+#[test]
+fn a_pasted_game_is_kept_when_it_is_left() {
+    let mut table = Table::analysing("1. d4 f5 *");
+    table.act(Action::Restart);
+    assert_eq!(table.my_games(), ["1. d4 f5 *"]);
 }

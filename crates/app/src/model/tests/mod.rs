@@ -18,6 +18,7 @@ use tempfile::TempDir;
 
 use super::action::DiskTask;
 use super::document::Step;
+use super::edit::{Edit, Place};
 use super::files::FileAction;
 use super::record::RatedGame;
 use super::search::{Answer, Job, Lane, Reply};
@@ -114,6 +115,14 @@ impl Table {
         let mut settings = Box::new(self.model.settings.clone());
         change(&mut settings);
         self.act(Action::Configure(settings));
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        self.act(Action::Edit(Edit::Comment(
+            self.model.document.cursor(),
+            Place::After,
+            text.into(),
+        )));
     }
 
     pub fn wait(&mut self, seconds: f64) {

@@ -145,11 +145,11 @@ impl Monkey {
             Edit::Shape(Shape { from, to, brush: Brush::Red }),
             Edit::ClearShapes,
             Edit::Glyph(Nag::MISTAKE),
-            Edit::Comment(place, "} \"a\" \\".into()),
+            Edit::Comment(node, place, "} \"a\" \\".into()),
             Edit::Promote(node),
             Edit::MakeMainLine(node),
             Edit::Delete(node),
-            Edit::Tags(Vec::new(), result),
+            Edit::Tags(Vec::new(), Some(result)),
             Edit::DiscardFault,
         ])
     }

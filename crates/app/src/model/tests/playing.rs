@@ -248,3 +248,50 @@ fn typed_moves_forgive_letter_case_but_are_never_guessed() {
         assert_eq!(found.join(" "), expected, "{typed}");
     }
 }
+
+#[test]
+fn resigning_after_a_takeback_ends_the_game_there_and_play_can_go_on() {
+    let mut table = Table::new();
+    table.exchange("e4 e5 Qh5 Nc6");
+    table.act(Action::TakeBack);
+    table.act(Action::Resign);
+    assert_eq!(table.movetext(), "1. e4 e5 (1... e5 2. Qh5 Nc6) 0-1");
+    table.step(Step::Start, 1);
+    table.exchange("e4 e5");
+    assert_eq!(table.movetext(), "1. e4 e5 {White resigned.} (1... e5 2. Qh5 Nc6) *");
+}
+
+#[test]
+fn a_draw_offer_on_the_computers_turn_waits_for_its_view_of_the_last_move() {
+    let mut table = Table::new();
+    table.play("e4");
+    table.decide_with("Nf6", |reply| reply.accepts_draw = true);
+    table.wait(1.0);
+    table.play("Qh5");
+    table.act(Action::OfferDraw);
+    table.exchange("Nxh5");
+    assert_eq!(table.movetext(), "1. e4 Nf6 2. Qh5 Nxh5 *");
+    assert_eq!(table.notices(), "Black declines the draw.\n");
+}
+
+#[test]
+fn resigning_to_a_bare_king_is_a_draw_that_says_so() {
+    let mut table = two_players_from("4k3/8/8/8/8/8/8/Q3K3 w - - 0 1");
+    table.act(Action::Resign);
+    assert_eq!(table.banner().unwrap(), "Draw: Resigned, but no mate is possible");
+}
+
+#[test]
+fn a_restart_returns_to_where_play_began() {
+    let mut table = Table::analysing("1. e4 e5 *");
+    table.act(Action::SwitchOpponent);
+    table.exchange("Nf3 Nc6");
+    table.act(Action::Restart);
+    assert_eq!(table.movetext(), "1. e4 e5 *");
+}
+
+#[test]
+fn typing_short_castling_never_castles_long() {
+    let position = Position::from_fen("4k3/8/8/8/8/8/8/R3K3 w Q - 0 1").unwrap();
+    assert_eq!(completions(&position, "O-O"), []);
+}

@@ -1,7 +1,7 @@
 //! The comment and glyphs of the move at the cursor.
 
 use egui::{Button, Margin, Sides, TextEdit, Ui, vec2};
-use tabiya_core::Nag;
+use tabiya_core::{Nag, NodeId};
 
 use crate::model::edit::{Edit, Place};
 use crate::model::moves::{move_at, numbered};
@@ -16,19 +16,23 @@ const GLYPHS: [u8; 18] = [3, 1, 5, 6, 2, 4, 7, 22, 146, 18, 16, 14, 10, 15, 17, 
 pub struct Annotate {
     place: Place,
     wants_focus: bool,
+    /// The document and the move that the user is writing about, even if the computer moves on.
+    pinned: Option<(u64, NodeId)>,
 }
 
 impl Default for Annotate {
     fn default() -> Annotate {
-        Annotate { place: Place::After, wants_focus: true }
+        Annotate { place: Place::After, wants_focus: true, pinned: None }
     }
 }
 
 impl Annotate {
     /// Returns whether the panel stays open.
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Output) -> bool {
-        let notes = model.document.node().notes();
-        let made = move_at(model.document.game(), model.document.cursor());
+        let (game, document) = (model.document.game(), model.document.revision().document);
+        let pinned = self.pinned.filter(|&(of, node)| of == document && game.contains(node));
+        let node = pinned.map_or(model.document.cursor(), |(_, node)| node);
+        let (notes, made) = (game[node].notes(), move_at(game, node));
         ui.spacing_mut().item_spacing = vec2(space::XS, space::XS);
         ui.spacing_mut().button_padding.x = space::XS;
         let (_, closed) = Sides::new().show(
@@ -58,8 +62,9 @@ impl Annotate {
         let field =
             field.desired_rows(2).desired_width(f32::INFINITY).margin(Margin::from(space::S));
         let response = ui.add(field).accessible_name("Comment");
+        self.pinned = response.has_focus().then_some((document, node));
         if response.changed() {
-            out.act(Action::Edit(Edit::Comment(place, text)));
+            out.act(Action::Edit(Edit::Comment(node, place, text)));
         }
 
         ui.add_enabled_ui(made.is_some(), |ui| {

@@ -44,7 +44,7 @@ pub fn current(model: &Model, resigning: bool, reviewed: bool) -> Option<Banner>
         .or_else(|| model.review_progress().map(Banner::Reviewing))
         .or_else(|| is_paused(model).then_some(Banner::Paused))
         .or_else(|| model.coach_warning().map(|verdict| Banner::Coach(verdict.sentence.clone())))
-        .or_else(|| play?.draw_offer.map(Banner::DrawOffer))
+        .or_else(|| play.filter(|play| play.terms.people() == 2)?.draw_offer.map(Banner::DrawOffer))
         .or_else(|| model.countdown().map(Banner::Countdown))
         .or_else(|| (play?.live != cursor).then_some(Banner::Behind))
         .or_else(|| model.ending(cursor).map(|ending| Banner::Ended { ending, reviewed }))

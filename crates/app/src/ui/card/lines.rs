@@ -4,10 +4,9 @@ use egui::{Align2, Label, Rect, RichText, Role, Sense, Sides, Ui, WidgetInfo, po
 use tabiya_ai::{Line, Report};
 use tabiya_core::{Color, Move};
 
-use crate::model::settings::LINES;
+use crate::model::settings::{LINES, Settings};
 use crate::model::{Action, Model};
 use crate::ui::Output;
-use crate::ui::command::configure;
 use crate::ui::stage::for_white;
 use crate::ui::theme::{self, Palette, size, space};
 use crate::ui::widgets::{Icon, caption, icon_button};
@@ -25,17 +24,13 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
         |ui| heading(ui, report, model),
         |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            for (icon, name, count) in
-                [(Icon::Plus, "More lines", count + 1), (Icon::Minus, "Fewer lines", count - 1)]
-            {
-                if ui
-                    .add_enabled_ui(LINES.contains(&count), |ui| icon_button(ui, icon, name))
-                    .inner
-                    .clicked()
-                {
-                    out.act(configure(model, |settings| settings.lines = count));
+            let mut button = |icon, name, applies: bool, change: fn(&mut Settings)| {
+                if ui.add_enabled_ui(applies, |ui| icon_button(ui, icon, name)).inner.clicked() {
+                    out.act(Action::Adjust(change));
                 }
-            }
+            };
+            button(Icon::Plus, "More lines", count < *LINES.end(), |s| s.lines += 1);
+            button(Icon::Minus, "Fewer lines", count > *LINES.start(), |s| s.lines -= 1);
         },
     );
     // Every row keeps its room, so that the moves below stay put while the engine starts afresh.

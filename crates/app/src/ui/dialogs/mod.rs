@@ -61,7 +61,7 @@ impl Dialogs {
                 }
                 Open::List
             }
-            Page::Tags => Open::Tags(TagsDialog::new(model.document.game())),
+            Page::Tags => Open::Tags(TagsDialog::new(&model.document)),
             Page::Rating => Open::Rating,
             Page::Settings => Open::Settings(SettingsDialog::default()),
             Page::Engines => Open::Engines,
@@ -89,7 +89,7 @@ impl Dialogs {
             None => return,
             Some(Open::NewGame(dialog)) => dialog.show(ctx, model, out),
             Some(Open::List) => self.list.as_mut().is_some_and(|list| games(ctx, list, out)),
-            Some(Open::Tags(dialog)) => dialog.show(ctx, out),
+            Some(Open::Tags(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Rating) => rating::show(ctx, &model.record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),

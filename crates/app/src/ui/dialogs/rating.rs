@@ -24,7 +24,7 @@ pub fn show(ctx: &Context, record: &Record) -> bool {
         } else {
             ui.label("No rated games yet.");
         }
-        let rule = "An estimate on the scale of Lichess blitz. A game counts when you play a rated \
+        let rule = "An estimate on the scale of Lichess blitz. A game counts when you finish it against a rated \
             level from the standard position, with no takeback, hint, coach or engine.";
         ui.add(Label::new(caption(rule)).wrap());
     })

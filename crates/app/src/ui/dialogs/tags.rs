@@ -4,8 +4,9 @@ use egui::{Context, Label, RichText, Ui};
 use tabiya_core::{Game, GameResult, Tags};
 
 use super::{body, buttons, dialog, form_row};
-use crate::model::Action;
+use crate::model::document::Document;
 use crate::model::edit::Edit;
+use crate::model::{Action, Model};
 use crate::ui::Output;
 use crate::ui::theme::Palette;
 use crate::ui::widgets::{Icon, field, icon_button, primary_button, segmented};
@@ -13,6 +14,9 @@ use crate::ui::widgets::{Icon, field, icon_button, primary_button, segmented};
 const ROSTER: [&str; 6] = ["White", "Black", "Event", "Site", "Date", "Round"];
 
 pub struct TagsDialog {
+    document: u64,
+    /// As the dialog found it. Only what the user changes is applied, since a game may go on behind it.
+    original: Game,
     tags: Vec<(String, String)>,
     result: GameResult,
     new_name: String,
@@ -20,12 +24,15 @@ pub struct TagsDialog {
 }
 
 impl TagsDialog {
-    pub fn new(game: &Game) -> TagsDialog {
+    pub fn new(document: &Document) -> TagsDialog {
+        let game = document.game();
         let roster = ROSTER.map(|name| (name, game.tags().get(name).unwrap_or_default()));
         let others = game.tags().iter().filter(|(name, _)| !ROSTER.contains(name));
         let tags =
             roster.into_iter().chain(others).map(|(name, value)| (name.into(), value.into()));
         TagsDialog {
+            document: document.revision().document,
+            original: game.clone(),
             tags: tags.collect(),
             result: game.result(),
             new_name: String::new(),
@@ -33,23 +40,36 @@ impl TagsDialog {
         }
     }
 
-    pub fn show(&mut self, ctx: &Context, out: &mut Output) -> bool {
-        dialog(ctx, "Game details", 460.0, |ui| {
-            body(ui, |ui| self.form(ui));
-            buttons(ui, |ui| {
-                if primary_button(ui, "Apply").clicked() {
-                    let unknown = |(name, value): &(String, String)| {
-                        value.is_empty() && ROSTER.contains(&name.as_str())
-                    };
-                    let tags = self.tags.iter().filter(|tag| !unknown(tag)).cloned().collect();
-                    out.act(Action::Edit(Edit::Tags(tags, self.result)));
-                    ui.close();
-                }
-                if ui.button("Cancel").clicked() {
-                    ui.close();
-                }
-            });
-        })
+    pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
+        model.document.revision().document == self.document
+            && dialog(ctx, "Game details", 460.0, |ui| {
+                body(ui, |ui| self.form(ui));
+                buttons(ui, |ui| {
+                    if primary_button(ui, "Apply").clicked() {
+                        out.act(Action::Edit(self.changes()));
+                        ui.close();
+                    }
+                    if ui.button("Cancel").clicked() {
+                        ui.close();
+                    }
+                });
+            })
+    }
+
+    fn changes(&self) -> Edit {
+        let is_known = |(name, value): &(&str, &str)| !value.is_empty() || !ROSTER.contains(name);
+        let new: Vec<_> =
+            self.tags.iter().map(|(name, value)| (&**name, &**value)).filter(is_known).collect();
+        let old: Vec<_> = self.original.tags().iter().collect();
+        let removed = old.iter().filter(|(name, _)| new.iter().all(|(kept, _)| kept != name));
+        let set = new.iter().filter(|tag| !old.contains(tag));
+        let changes = removed
+            .map(|&(name, _)| (name.into(), None))
+            .chain(set.map(|&(name, value)| (name.into(), Some(value.into()))));
+        Edit::Tags(
+            changes.collect(),
+            (self.result != self.original.result()).then_some(self.result),
+        )
     }
 
     fn form(&mut self, ui: &mut Ui) {
