@@ -83,11 +83,12 @@ impl Capture<'_> {
     /// What is won, with `victim` as the words for the victim.
     fn spoils(&self, victim: &str) -> String {
         let taker = self.step.role();
+        let price_gap = worth(self.victim) - worth(taker);
         if self.is_outright() {
             victim.to_owned()
-        } else if !self.is_answered || self.gain != worth(self.victim) - worth(taker) {
+        } else if !self.is_answered || price_gap < 2 || self.gain < price_gap {
             "material".to_owned()
-        } else if self.victim == Role::Rook {
+        } else if self.victim == Role::Rook && taker != Role::Pawn {
             "the exchange".to_owned()
         } else {
             format!("{victim} for a {}", taker.name())

@@ -174,3 +174,29 @@ fn a_pattern_that_the_line_does_not_cash_in_is_not_told() {
         ("8/3k4/4q3/8/2B3N1/1P6/6P1/6K1 w", "b4 Qxc4 Ne5+ Kd6 Nxc4+ Kd5", ""),
     ]);
 }
+
+#[test]
+fn whatever_is_told_of_a_random_line_names_its_first_move() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut told = 0;
+    for _ in 0..40 {
+        let mut position = Position::chess960(random.u16(..960)).unwrap();
+        let mut game = Vec::new();
+        while let Some(&mv) =
+            random.choice(&position.legal_moves()[..]).filter(|_| game.len() < 200)
+        {
+            game.push((position, mv));
+            position = position.play_unchecked(mv);
+        }
+        for stretch in game.windows(8) {
+            let moves = stretch[1..].iter().map(|&(_, mv)| mv).collect();
+            let line = Line { score: Score::Centipawns(0), moves };
+            if let Some((_, sentence)) = read_line(&stretch[0].0, stretch[0].1, &line).unwrap().told
+            {
+                assert!(sentence.contains(&stretch[1].0.san(stretch[1].1)), "{sentence}");
+                told += 1;
+            }
+        }
+    }
+    assert!(told > 100, "{told}");
+}
