@@ -89,6 +89,8 @@ fn openings_vary_and_only_stronger_levels_know_the_book() {
 fn even_beginners_recapture_a_queen() {
     let trade = opening("e4 d5 exd5 Qxd5 Qf3 Nf6 Qxd5");
     assert_eq!(times(&moves(400, &trade, 100), "Nxd5"), 100);
+    let gift = opening("e4 e5 Qh5 Nc6 Bb5 b6 d3 d6 Bxc6+ Qd7 Bxd7+ Bxd7 Qxf7+");
+    assert_eq!(times(&moves(400, &gift, 100), "Kxf7"), 100);
 }
 
 #[test]

@@ -20,6 +20,8 @@ use crate::classical;
 const PLAUSIBLE: f32 = 0.02;
 /// The same for a move that simply gives a piece away.
 const PLAUSIBLE_GIFT: f32 = 0.08;
+/// Gumbel noise all but never falls this low.
+const WORST_LUCK: f32 = -2.5;
 
 /// Every level may spend this much on its first two plies, which only a freak position needs.
 const FIRST_LOOK_NODES: u64 = 20_000;
@@ -53,20 +55,8 @@ pub(super) fn decide(
     search: &mut Search,
     rng: &mut Rng,
 ) -> Decision {
-    let mut candidates: Vec<_> = prediction
-        .iter()
-        .map(|&(mv, probability)| {
-            let is_plausible = is_plausible(moment, (mv, probability), prediction[0]);
-            let whim = if is_plausible { gumbel(rng) } else { 0.0 };
-            Candidate {
-                mv,
-                after: moment.after(mv),
-                appeal: probability.max(1e-6).ln() / style.whim + whim,
-                // A move that does not come naturally is checked against every reply.
-                overlooked: (!is_plausible).then(Vec::new),
-            }
-        })
-        .collect();
+    let candidate = |&guess| Candidate::new(moment, guess, prediction[0], style, rng);
+    let mut candidates: Vec<_> = prediction.iter().map(candidate).collect();
     candidates.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
 
     let score = Score::Centipawns(classical::evaluate(&moment.position));
@@ -82,16 +72,30 @@ pub(super) fn decide(
     decision
 }
 
-/// Whether a person might play a move without a reason. The model's long tail holds slips of the
-/// mouse and of the last seconds on the clock, which from a computer look like gifts.
-fn is_plausible(moment: &Moment, (mv, probability): (Move, f32), favourite: (Move, f32)) -> bool {
-    let gain = |mv| exchange::of_move(&moment.position, mv);
-    let must_recapture = moment.is_recapture(favourite.0) && gain(favourite.0) >= 3;
-    let share = probability / favourite.1;
-    match gain(mv) {
-        ..=0 if must_recapture => false,
-        ..=-3 => share >= PLAUSIBLE_GIFT,
-        _ => share >= PLAUSIBLE,
+impl Candidate {
+    /// Only plausible moves get a chance by whim. The model's long tail holds slips of the mouse
+    /// and of the last seconds on the clock, which from a computer look like gifts.
+    fn new(
+        moment: &Moment,
+        (mv, probability): (Move, f32),
+        favourite: (Move, f32),
+        style: Style,
+        rng: &mut Rng,
+    ) -> Self {
+        let gain = |mv| exchange::of_move(&moment.position, mv);
+        let neglects_recapture =
+            moment.is_recapture(favourite.0) && gain(favourite.0) >= 3 && gain(mv) <= 0;
+        let least_share = if gain(mv) <= -3 { PLAUSIBLE_GIFT } else { PLAUSIBLE };
+        // A move that does not come naturally is checked against every reply.
+        let (whim, overlooked) = if neglects_recapture {
+            (WORST_LUCK, Some(Vec::new()))
+        } else if probability / favourite.1 < least_share {
+            (0.0, Some(Vec::new()))
+        } else {
+            (gumbel(rng), None)
+        };
+        let appeal = probability.max(1e-6).ln() / style.whim + whim;
+        Self { mv, after: moment.after(mv), appeal, overlooked }
     }
 }
 
