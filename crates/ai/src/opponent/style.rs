@@ -47,9 +47,9 @@ const TABLE: [[f32; 6]; 11] = [
 /// The nodes that a level above [`TOP_RATING`] may search with the built-in engine.
 pub(super) fn engine_nodes(rating: u32) -> u64 {
     match rating {
-        ..=2600 => 4_000,
-        2601..=2800 => 12_000,
-        _ => 50_000,
+        ..=2600 => 2_000,
+        2601..=2800 => 8_000,
+        _ => 40_000,
     }
 }
 
