@@ -34,7 +34,11 @@ impl MoveEntry {
         }
         let position = model.document.position();
         let typed = !self.text.trim().is_empty();
-        let moves = if typed { completions(position, &self.text) } else { Vec::new() };
+        let moves = if typed && model.hand() == Hand::Move {
+            completions(position, &self.text)
+        } else {
+            Vec::new()
+        };
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let mut chosen = None;
         match moves[..] {
