@@ -105,7 +105,7 @@ impl Opponent {
     /// answers at once with its best move so far.
     ///
     /// `request.limits.clock` is the game's clock. The other limits bind only the levels above
-    /// 2400, since the rest need a few milliseconds at most. Below full strength, the same request
+    /// 2400, since the rest need only milliseconds. Below full strength, the same request
     /// and seed give the same move, so one seed repeats a whole game.
     pub fn choose(&mut self, request: &Request, seed: u64, stop: &Stop) -> Option<Choice> {
         let rating = self.level.rating().unwrap_or(u32::MAX);

@@ -7,16 +7,16 @@ use tabiya_core::{Color, GameResult, Piece, Position, Role, Setup};
 
 use super::ladder::{self, Resigning};
 
-/// The weakest level that always looks for the longest defence.
+/// The first of the engine's levels, which defends stubbornly where a person would give up.
 const DEFENDER: u32 = 2600;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The levels that try to mate.
-    #[arg(long, value_delimiter = ',', default_value = "400,600,800,1000,1200,1400,1800,2400")]
+    #[arg(long, value_delimiter = ',', default_value = "600,1000,1200,1400,1600,2000")]
     levels: Vec<u32>,
     /// The random positions of each ending.
-    #[arg(long, default_value_t = 50)]
+    #[arg(long, default_value_t = 25)]
     games: u64,
 }
 
