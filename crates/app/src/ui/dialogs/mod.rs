@@ -30,7 +30,7 @@ const CHROME: f32 = 140.0;
 enum Open {
     NewGame(NewGameDialog),
     List,
-    Tags(TagsDialog),
+    Tags(Box<TagsDialog>),
     Rating,
     Settings(SettingsDialog),
     Engines,
@@ -61,7 +61,7 @@ impl Dialogs {
                 }
                 Open::List
             }
-            Page::Tags => Open::Tags(TagsDialog::new(&model.document)),
+            Page::Tags => Open::Tags(Box::new(TagsDialog::new(&model.document))),
             Page::Rating => Open::Rating,
             Page::Settings => Open::Settings(SettingsDialog::default()),
             Page::Engines => Open::Engines,
