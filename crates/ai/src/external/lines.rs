@@ -97,7 +97,15 @@ impl Lines {
 
     /// The last report, led by the engine's chosen move, or `None` if it may not play that.
     pub fn conclude(&self, best_move: &str) -> Option<Report> {
-        let mv = *self.legal_part(&[best_move]).first()?;
+        Some(self.led_by(*self.legal_part(&[best_move]).first()?))
+    }
+
+    /// The last report of a search that chose nothing, led by its best line or else by any move.
+    pub fn so_far(&self) -> Option<Report> {
+        Some(self.led_by(self.report().best_move().or(self.allowed.first().copied())?))
+    }
+
+    fn led_by(&self, mv: Move) -> Report {
         let mut known = self.by_rank.values().chain(&self.unproven);
         let best = known.clone().find(|line| line.moves[0] == mv).cloned().unwrap_or_else(|| {
             // An engine may give a book move or a forced one with no score at all.
@@ -105,7 +113,7 @@ impl Lines {
             let score = known.next().map_or_else(guess, |line| line.score);
             Line { score, moves: vec![mv] }
         });
-        Some(self.report_of([&best].into_iter().chain(self.by_rank.values())))
+        self.report_of([&best].into_iter().chain(self.by_rank.values()))
     }
 
     fn report_of<'a>(&self, candidates: impl Iterator<Item = &'a Line>) -> Report {

@@ -132,7 +132,9 @@ impl Session {
                     Some("info") if lines.read(&line) => progress(&lines.report()),
                     Some("bestmove") => {
                         let mv: String = words.next().unwrap_or("").chars().take(12).collect();
-                        return lines.conclude(&mv).ok_or(Failure::IllegalMove(mv));
+                        // Stopped before its first depth, Ethereal answers "a1a1". That is no fault.
+                        let so_far = || lines.so_far().filter(|_| stop.is_stopped());
+                        return lines.conclude(&mv).or_else(so_far).ok_or(Failure::IllegalMove(mv));
                     }
                     _ => {}
                 }
