@@ -3,6 +3,8 @@
 mod accumulator;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod bare_king;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -34,6 +36,8 @@ pub(crate) enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -41,15 +45,21 @@ pub(crate) enum InstructionSet {
 impl InstructionSet {
     /// The fastest that this CPU has.
     pub fn best() -> InstructionSet {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return InstructionSet::Avx2(avx2);
-        }
-        #[cfg(target_arch = "aarch64")]
-        if let Some(neon) = neon::Neon::detect() {
-            return InstructionSet::Neon(neon);
-        }
-        InstructionSet::Portable
+        InstructionSet::available().next().unwrap_or(InstructionSet::Portable)
+    }
+
+    /// All that this CPU has, the fastest first.
+    pub fn available() -> impl Iterator<Item = InstructionSet> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(InstructionSet::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(InstructionSet::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(InstructionSet::Neon),
+            Some(InstructionSet::Portable),
+        ];
+        detected.into_iter().flatten()
     }
 }
 
@@ -88,6 +98,8 @@ impl Evaluator {
             InstructionSet::Portable => portable::evaluate(accumulators, position),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(avx2) => avx2.evaluate(accumulators, position),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(avx512) => avx512.evaluate(accumulators, position),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(neon) => neon.evaluate(accumulators, position),
         });

@@ -41,11 +41,11 @@ mod tests {
     use crate::eval::InstructionSet;
 
     /// A commit that changes this number says so in its message.
-    const NODES: u64 = 1_354_821;
+    const NODES: u64 = 1_766_027;
 
     #[test]
     fn every_instruction_set_searches_the_pinned_number_of_nodes() {
-        for instructions in [InstructionSet::best(), InstructionSet::Portable] {
+        for instructions in InstructionSet::available() {
             assert_eq!(count_nodes(Builtin { instructions, ..Builtin::new(16, 1) }), Ok(NODES));
         }
     }

@@ -34,6 +34,18 @@ pub fn base_reduction(depth: i32, number: usize) -> i32 {
 }
 
 impl Worker<'_> {
+    /// Check extension: a check at the horizon is answered by a full search, since quiescence
+    /// would try only one way out and none of the checks that follow.
+    #[inline(always)]
+    pub fn extend_check(&self, position: &Position, depth: i32) -> i32 {
+        if position.is_check() && self.may_extend() { depth.max(1) } else { depth }
+    }
+
+    /// Keeps extensions from feeding on each other without end.
+    fn may_extend(&self) -> bool {
+        (self.ply as i32) < 2 * self.root.depth
+    }
+
     /// Singular extension: the table's move gets more depth if every other move is clearly worse.
     #[inline(always)]
     pub fn singularity<K: Kind>(&mut self, node: &Node, mv: Move) -> Result<Singularity, Aborted> {
@@ -42,7 +54,7 @@ impl Worker<'_> {
             && matches!(stored.bound, Bound::Lower | Bound::Exact)
             && stored.depth >= node.depth - 3
             && !is_mate(stored.score);
-        if K::ROOT || node.depth < 6 || !is_trusted || self.ply as i32 >= 2 * self.root.depth {
+        if K::ROOT || node.depth < 6 || !is_trusted || !self.may_extend() {
             return Ok(Singularity::Extend(0));
         }
         let mark = stored.score - node.depth * (1 + i32::from(node.was_pv && !K::PV));
@@ -73,12 +85,13 @@ impl Worker<'_> {
     ) -> i32 {
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         let base = base_reduction(node.depth, candidate.number);
-        let reduction = if candidate.is_quiet { base } else { base / 2 - 900 }
+        let reduction = if candidate.is_quiet { base } else { base / 2 - 2000 }
             + when(!K::PV, 700)
             + when(node.expects_cutoff, 1400)
             + when(!node.improving, 600)
             + when(candidate.is_quiet && !is_quiet(node.position, node.stored.mv), 800)
             + when(self.frames[self.ply].cutoffs > 2, 700)
+            - when(K::ROOT, 2000)
             - when(node.was_pv, 900)
             - when(next.is_check(), 1900)
             - candidate.history / 9;

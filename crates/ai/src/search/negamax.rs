@@ -77,6 +77,7 @@ impl Worker<'_> {
         mut window: Window,
         expects_cutoff: bool,
     ) -> Searched {
+        let depth = self.extend_check(position, depth);
         if depth <= 0 || self.ply >= MAX_PLY - 1 {
             return self.quiescence::<K>(position, window);
         }

@@ -51,7 +51,8 @@ impl Worker<'_> {
         else {
             return Ok(None);
         };
-        let depth = node.depth - 4 - node.depth / 3 - (surplus / 200).min(3);
+        // At least a ply, since quiescence would not see a threat of mate by a quiet move.
+        let depth = (node.depth - 4 - node.depth / 3 - (surplus / 200).min(3)).max(1);
         let score = -self.after_pass(&passed, |worker, next| {
             worker.negamax::<ScoutNode>(next, depth, node.window.flipped(), !node.expects_cutoff)
         })?;
@@ -65,7 +66,7 @@ impl Worker<'_> {
 
     /// Guards deep nodes against zugzwang by searching them again without passing.
     fn verify_null_move(&mut self, node: &Node, depth: i32) -> Result<bool, Aborted> {
-        self.null_move_ply = self.ply + 1 + 3 * depth.max(0) as usize / 4;
+        self.null_move_ply = self.ply + 1 + 3 * depth as usize / 4;
         let score = self.negamax::<ScoutNode>(node.position, depth, node.window, false);
         self.null_move_ply = 0;
         Ok(score? >= node.window.beta)
@@ -116,7 +117,7 @@ impl Node<'_> {
     /// Far enough above beta, the few plies left will not bring the score down to it.
     fn reverse_futility(&self) -> Option<i32> {
         let margin =
-            (70 * (self.depth - i32::from(self.improving)) + 12 * self.depth * self.depth).max(20);
+            (70 * (self.depth - i32::from(self.improving)) + 30 * self.depth * self.depth).max(20);
         let holds = self.depth <= 6 && self.estimate() - margin >= self.window.beta;
         holds.then(|| self.estimate().midpoint(self.window.beta))
     }

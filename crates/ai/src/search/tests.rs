@@ -34,6 +34,17 @@ fn counts_the_moves_to_mate_for_both_sides() {
 }
 
 #[test]
+fn sees_a_sacrifice_whose_mate_needs_a_quiet_move() {
+    for (fen, sacrifice) in [
+        ("6k1/2p3p1/1p1p1nN1/1B1P4/4PK2/8/2r3b1/7R w - -", "Rh8+"),
+        ("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w - -", "Qxg7+"),
+    ] {
+        let found = best(&request(fen, "", Limits::nodes(100_000)));
+        assert_eq!(found, (sacrifice.into(), Score::Mate(4)));
+    }
+}
+
+#[test]
 fn mates_a_bare_king_against_its_own_defence() {
     for (fen, nodes, most_moves) in [
         ("8/8/8/4k3/8/8/8/3QK3 w - -", 10_000, 15),
