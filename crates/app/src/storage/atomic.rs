@@ -1,25 +1,25 @@
 //! Replacing a file so that it is at every moment either the old one or the new one.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::StorageError;
-use super::index::{ensure_regular, hash};
+use super::index::hash;
+use super::lock::{self, Lock};
 
-/// How long to wait for another instance, which may be saving a huge file.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long to wait for programs that only read the file to let go of it.
+const READERS_TIME: Duration = Duration::from_secs(5);
 
 /// Writes a whole file. When this returns, the bytes are on the disk; if it fails or the process
 /// dies, the old file is whole. Permissions and symbolic links stay, and a read-only file is refused.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
     let write = || {
-        let mut replacement = Replacement::begin(path)?;
+        let replacement = Replacement::begin(path)?;
         replacement.new_file().write_all(bytes)?;
         replacement.commit()
     };
@@ -33,20 +33,21 @@ pub(super) struct Replacement {
     target: PathBuf,
     /// Dropped before the lock is, since the next holder uses the same name.
     new: NamedTempFile,
-    /// The locked file, and how it was when it was locked.
+    /// The file to replace, and how it was when it was locked.
     old: Option<(File, Metadata)>,
+    _lock: Option<Lock>,
 }
 
 impl Replacement {
     pub fn begin(path: &Path) -> io::Result<Replacement> {
         let target = follow_links(path)?;
-        let (old, is_locked) = match open_locked(&target) {
-            Ok((file, is_locked)) => (Some(file.metadata().map(|it| (file, it))?), is_locked),
-            Err(error) if error.kind() == ErrorKind::NotFound => (None, false),
+        let (old, lock) = match lock::open(&target) {
+            Ok((file, lock)) => (Some(file.metadata().map(|it| (file, it))?), lock),
+            Err(error) if error.kind() == ErrorKind::NotFound => (None, None),
             Err(error) => return Err(error),
         };
-        let new = temporary(&target, old.as_ref().map(|(_, metadata)| metadata), is_locked)?;
-        Ok(Replacement { target, new, old })
+        let new = temporary(&target, old.as_ref().map(|(_, metadata)| metadata), lock.is_some())?;
+        Ok(Replacement { target, new, old, _lock: lock })
     }
 
     pub fn old_file(&self) -> Option<&File> {
@@ -57,21 +58,35 @@ impl Replacement {
         self.new.as_file()
     }
 
-    pub fn commit(&mut self) -> io::Result<()> {
+    pub fn commit(mut self) -> io::Result<()> {
         self.new_file().sync_all()?;
-        // Other programs know nothing of the lock.
-        if let Some((_, before)) = &self.old {
-            let now = fs::metadata(&self.target)?;
-            if (now.len(), now.modified().ok()) != (before.len(), before.modified().ok()) {
-                return Err(io::Error::other("another program is writing to it"));
+        // Not every Windows file system replaces a file that is open: by us, or by a virus scanner.
+        let before = self.old.take().map(|(_, metadata)| metadata);
+        let started = Instant::now();
+        while let Err(error) = self.rename(before.as_ref()) {
+            if !lock::is_in_use(&error) {
+                return Err(error);
+            } else if started.elapsed() > READERS_TIME {
+                return Err(io::Error::other("it is protected, or another program has it open"));
             }
+            thread::sleep(Duration::from_millis(10));
         }
-        fs::rename(self.new.path(), &self.target)?;
         self.new.disable_cleanup(true);
         // The new name must reach the disk too. Where a folder cannot be synced, as on Windows, the
         // file system sees to that.
         _ = File::open(folder(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+
+    fn rename(&self, before: Option<&Metadata>) -> io::Result<()> {
+        // Other programs know nothing of the lock.
+        if let Some(before) = before {
+            let now = fs::metadata(&self.target)?;
+            if (now.len(), now.modified().ok()) != (before.len(), before.modified().ok()) {
+                return Err(io::Error::other("another program is writing to it"));
+            }
+        }
+        fs::rename(self.new.path(), &self.target)
     }
 }
 
@@ -89,25 +104,6 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file now at `path`, and whether it is locked: some network drives have no locks.
-fn open_locked(path: &Path) -> io::Result<(File, bool)> {
-    let started = Instant::now();
-    while started.elapsed() < PATIENCE {
-        if ensure_regular(path)?.permissions().readonly() {
-            return Err(io::Error::other("the file is read-only"));
-        }
-        let file = File::options().read(true).write(true).open(path)?;
-        match file.try_lock() {
-            // The last holder may have put another file in this one's place.
-            Ok(()) if Handle::from_file(file.try_clone()?)? != Handle::from_path(path)? => {}
-            Ok(()) => return Ok((file, true)),
-            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(2)),
-            Err(TryLockError::Error(_)) => return Ok((file, false)),
-        }
-    }
-    Err(io::Error::other("another program keeps it locked"))
 }
 
 /// A hidden file beside `target`. Under a lock it always has the same name, so that what a crash

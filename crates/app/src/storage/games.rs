@@ -216,12 +216,7 @@ fn line_break(record: &Record) -> &'static str {
 }
 
 /// Copies the old file with `text` at `place`, and commits once the game is found in the copy.
-fn splice(
-    mut replacement: Replacement,
-    path: &Path,
-    place: &Place,
-    text: &str,
-) -> io::Result<Origin> {
+fn splice(replacement: Replacement, path: &Path, place: &Place, text: &str) -> io::Result<Origin> {
     let Place { replaces, encoding, line_break, margins } = place;
     let mut old = replacement.old_file().ok_or(io::ErrorKind::NotFound)?;
     let mut new = replacement.new_file();

@@ -4,6 +4,7 @@ mod atomic;
 mod error;
 mod games;
 pub mod index;
+mod lock;
 mod slot;
 #[cfg(test)]
 mod tests;

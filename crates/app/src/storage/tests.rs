@@ -1,5 +1,5 @@
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
@@ -190,6 +190,24 @@ fn instances_that_save_at_once_lose_nothing() {
     let text = fs::read_to_string(&path).unwrap();
     assert_eq!((pgn::read_str(&text).len(), text.matches("done").count()), (20, 20));
     assert_eq!(names_in(&folder), ["My games.pgn"]);
+}
+
+#[test]
+fn a_save_and_a_reader_do_not_shut_each_other_out() {
+    let (folder, path) = file_of("old");
+    let replacement = atomic::Replacement::begin(&path).unwrap();
+    replacement.new_file().write_all(b"new").unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    let reader = fs::File::open(&path).unwrap();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            thread::sleep(Duration::from_millis(50));
+            drop(reader);
+        });
+        replacement.commit().unwrap();
+    });
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+    assert_eq!(names_in(&folder), ["games.pgn"]);
 }
 
 #[test]
