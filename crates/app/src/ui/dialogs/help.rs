@@ -52,7 +52,8 @@ pub fn about(ctx: &Context, model: &Model) -> bool {
         );
         let games = format!("Your games are in {}", model.my_games().display());
         ui.add(Label::new(caption(games)).wrap().selectable(true));
-        let credits = "Free software under the MIT or Apache 2.0 licence. Type: Noto Sans and DejaVu. Icons: Lucide.";
+        let credits = "Free software under the MIT or Apache 2.0 licence. Type: Noto Sans and \
+            DejaVu. Icons: Lucide. Opening names: Lichess.";
         ui.add(Label::new(caption(credits)).wrap());
     })
 }
