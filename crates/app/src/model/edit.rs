@@ -92,6 +92,7 @@ impl Model {
     }
 
     pub(super) fn travel(&mut self, through_history: fn(&mut super::Document)) {
+        self.retry = None;
         let state = |model: &Model| (model.document.main_end(), model.document.game().result());
         let (before, cursor) = (state(self), self.document.cursor());
         through_history(&mut self.document);

@@ -184,10 +184,6 @@ impl Model {
     }
 
     fn apply(&mut self, action: Action) {
-        if matches!(action, Action::Edit(_) | Action::Undo | Action::Redo) && self.retry.is_some() {
-            // Shapes are a way to think about the exercise; any other edit ends it.
-            self.retry.take_if(|_| !matches!(action, Action::Edit(edit::Edit::Shape(_))));
-        }
         match action {
             Action::Tick => {}
             Action::Gesture(gesture) => self.gesture(gesture),
@@ -195,7 +191,7 @@ impl Model {
             Action::Line(moves) => self.follow_line(&moves),
             Action::CancelPremove => self.set_premove(None),
             Action::Step(step) => self.step(step),
-            Action::Edit(edit) => self.edit(edit),
+            Action::Edit(edit) => self.sketch_or_edit(edit),
             Action::Undo => self.travel(Document::undo),
             Action::Redo => self.travel(Document::redo),
             Action::Flip => self.bottom = !self.bottom,

@@ -1,11 +1,12 @@
-//! "Try again": one side's mistakes, one by one. Attempts stay out of the game.
+//! "Try again": one side's mistakes, one by one. Attempts and shapes stay out of the game.
 
 use tabiya_ai::review::{Judged, Judgement, Summary};
-use tabiya_core::{Color, Move, Position, Shape};
+use tabiya_core::{Color, Move, Notes, Position, Shape};
 
 use super::Model;
 use super::analysis::Aids;
 use super::document::Step;
+use super::edit::Edit;
 use super::moves::{move_at, sound_of};
 use super::search::{Ask, Question};
 
@@ -16,6 +17,8 @@ pub struct Retry {
     pub index: usize,
     pub solved: usize,
     pub stage: Stage,
+    /// What the user draws while thinking. The game's own shapes may give the answer away.
+    sketch: Notes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +51,14 @@ impl Retry {
 
     pub fn awaits_move(&self) -> bool {
         self.stage == Stage::Looking && self.mistake().is_some()
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        match &self.stage {
+            Stage::Looking => &self.sketch.shapes,
+            Stage::Wrong { arrows, .. } => arrows,
+            Stage::Judging(_) | Stage::Solved(_) | Stage::Shown(_) => &[],
+        }
     }
 
     /// The move that stands on the board.
@@ -94,10 +105,22 @@ impl Model {
             }
             (RetryAction::Next, Some(retry)) => {
                 retry.index = retry.mistakes.len().min(retry.index + 1);
-                retry.stage = Stage::Looking;
+                (retry.stage, retry.sketch) = (Stage::Looking, Notes::default());
                 self.go_to_mistake();
             }
             (RetryAction::Close, _) | (_, None) => self.retry = None,
+        }
+    }
+
+    /// Shapes are a way to think about the exercise; any other edit ends it.
+    pub(super) fn sketch_or_edit(&mut self, edit: Edit) {
+        match (edit, &mut self.retry) {
+            (Edit::Shape(shape), Some(retry)) => retry.sketch.toggle_shape(shape),
+            (Edit::ClearShapes, Some(retry)) => retry.sketch.shapes.clear(),
+            (edit, _) => {
+                self.retry = None;
+                self.edit(edit);
+            }
         }
     }
 
@@ -110,7 +133,8 @@ impl Model {
         self.reviewing = None;
         self.aids = Aids::default();
         self.bottom = color;
-        self.retry = Some(Retry { color, mistakes, index: 0, solved: 0, stage: Stage::Looking });
+        let (stage, sketch) = (Stage::Looking, Notes::default());
+        self.retry = Some(Retry { color, mistakes, index: 0, solved: 0, stage, sketch });
         self.go_to_mistake();
     }
 

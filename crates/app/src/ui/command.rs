@@ -224,7 +224,10 @@ impl Command {
                 model.can_restructure() && !document.game().is_main_line(cursor)
             }
             Command::DeleteFromHere => model.can_restructure() && cursor != NodeId::ROOT,
-            Command::ClearShapes => !document.node().notes().shapes.is_empty(),
+            Command::ClearShapes => match &model.retry {
+                Some(retry) => retry.awaits_move() && !retry.shapes().is_empty(),
+                None => !document.node().notes().shapes.is_empty(),
+            },
             Command::Show(Page::GameList) => document.file.is_some(),
             _ => true,
         }

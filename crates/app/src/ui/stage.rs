@@ -14,7 +14,6 @@ use super::theme::Palette;
 use crate::model::analysis::Hint;
 use crate::model::edit::Edit;
 use crate::model::moves::{Gesture, Hand, drops, premove_drops};
-use crate::model::retry::Stage as RetryStage;
 use crate::model::{Action, Model};
 
 /// An alternative that is this many points of win% behind the best move gets no arrow.
@@ -107,11 +106,10 @@ fn targets(position: &Position, hand: Hand) -> [Targets; 64] {
 }
 
 fn shapes(model: &Model) -> &[Shape] {
-    match (model.retry.as_ref().map(|retry| &retry.stage), model.coach_warning()) {
-        (Some(RetryStage::Wrong { arrows, .. }), _) => arrows,
+    match (&model.retry, model.coach_warning()) {
+        (Some(retry), _) => retry.shapes(),
         (None, Some(verdict)) => &verdict.arrows,
-        (None | Some(RetryStage::Looking), _) => &model.document.node().notes().shapes,
-        (Some(_), _) => &[],
+        (None, None) => &model.document.node().notes().shapes,
     }
 }
 

@@ -16,6 +16,7 @@ use super::layout::Layout;
 use super::stage::{self, EvalBar};
 use super::theme::{Palette, space};
 use super::{Output, keys, menu, player, toasts};
+use crate::model::retry::RetryAction;
 use crate::model::{Action, Model};
 
 #[derive(Default)]
@@ -111,9 +112,12 @@ impl Window {
     fn run(&mut self, command: Command, ctx: &Context, model: &Model, out: &mut Output) {
         // A step that goes nowhere still restarts the computer's countdown.
         if !command.is_enabled(model) && !matches!(command, Command::Go(_)) {
-            // With no shapes to clear, Esc is free to dismiss a notice.
-            let notice = model.notices.shown().last().filter(|_| command == Command::ClearShapes);
-            out.actions.extend(notice.map(|notice| Action::Dismiss(notice.text.clone())));
+            // With no shapes to clear, Esc is free to dismiss a notice or leave the exercise.
+            if command == Command::ClearShapes {
+                let notice = model.notices.shown().last();
+                let leave = model.retry.is_some().then_some(Action::Retry(RetryAction::Close));
+                out.actions.extend(notice.map(|it| Action::Dismiss(it.text.clone())).or(leave));
+            }
             return;
         }
         ctx.request_repaint();

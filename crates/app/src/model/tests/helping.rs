@@ -1,9 +1,10 @@
 use tabiya_ai::review::{Depth, Summary};
 use tabiya_ai::{Line, Report};
-use tabiya_core::{Color, Score, Square};
+use tabiya_core::{Brush, Color, Score, Shape, Square};
 
 use super::*;
 use crate::model::analysis::{Aid, Hint};
+use crate::model::edit::Edit;
 use crate::model::retry::{RetryAction, Stage};
 
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {Mine} 4. Qxf7# 1-0";
@@ -108,5 +109,24 @@ fn trying_again_accepts_a_good_move_and_leaves_the_game_alone() {
         table.think(Lane::Judge);
     }
     assert!(matches!(stage(&table), Stage::Solved(_)));
+    assert_eq!(table.movetext(), reviewed);
+}
+
+#[test]
+fn trying_again_hides_the_games_shapes_and_keeps_its_own_out_of_the_game() {
+    let mut table = Table::analysing(&SCHOLARS_MATE.replace("Qh5", "Qh5 {[%cal Gg7g6]}"));
+    table.act(Action::Review(Depth::Quick));
+    table.think(Lane::Review);
+    let reviewed = table.movetext();
+    let shown = |table: &Table| table.model.retry.as_ref().unwrap().shapes().to_vec();
+
+    table.act(Action::Retry(RetryAction::Begin(Color::Black)));
+    assert!(!table.model.document.node().notes().shapes.is_empty());
+    assert_eq!(shown(&table), []);
+    let arrow = Shape { from: Square::H5, to: Square::F7, brush: Brush::Red };
+    table.act(Action::Edit(Edit::Shape(arrow)));
+    assert_eq!(shown(&table), [arrow]);
+    table.act(Action::Edit(Edit::ClearShapes));
+    assert_eq!(shown(&table), []);
     assert_eq!(table.movetext(), reviewed);
 }

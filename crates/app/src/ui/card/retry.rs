@@ -36,8 +36,9 @@ pub fn show(ui: &mut Ui, retry: &Retry, model: &Model, out: &mut Output) {
     };
 
     let palette = Palette::of(ui);
+    let onward = if retry.index + 1 < total { "Next" } else { "Finish" };
     let (next, answer) =
-        (("Next", act(RetryAction::Next)), ("Show the answer", act(RetryAction::ShowAnswer)));
+        ((onward, act(RetryAction::Next)), ("Show the answer", act(RetryAction::ShowAnswer)));
     match &retry.stage {
         Stage::Looking => {
             let fault = match mistake.judgement {
