@@ -27,7 +27,8 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
         if !unread.is_empty() {
             let gap = &text[before.end()..lexer.start()];
             // At the start of a line, `1.` would begin a game.
-            unread.push_str(if written == "1." && !gap.is_empty() { " " } else { gap });
+            let is_one = matches!(written, "1" | "1.") && text[lexer.start()..].starts_with("1.");
+            unread.push_str(if is_one && !gap.is_empty() { " " } else { gap });
         }
         match token {
             Token::Open if inner + depth == MAX_DEPTH => return Err(too_deep(lexer.start())),

@@ -92,3 +92,11 @@ fn a_very_long_game_is_ordinary() {
     assert_eq!((game[end].ply(), game.status(end)), (18_000, Status::FivefoldRepetition));
     assert_eq!(pgn::read_str(&pgn::write(&game)).remove(0).game, Some(game));
 }
+
+#[test]
+fn no_line_of_unread_text_starts_like_a_game() {
+    for gap in ["\n", "\n+\n", " e.p.\n"] {
+        let game = pgn::read_str(&format!("[Event \"a\"]\nxx{gap}1. e4 *")).remove(0).game.unwrap();
+        assert_eq!(game.fault().unwrap().text(), "xx 1. e4", "{gap:?}");
+    }
+}
