@@ -107,7 +107,7 @@ impl Capture<'_> {
     fn reproach(&self) -> String {
         let (name, square, taker) = (self.victim.name(), self.step.to(), self.step.role());
         let (san, spoils) = (&self.moves, self.spoils("it"));
-        if let Some(bait) = self.bait().filter(|_| self.is_outright()) {
+        if let Some(bait) = self.bait().filter(|_| self.gain >= worth(self.victim)) {
             return format!("This gives up the {name} for a {}, as {san} takes back.", bait.name());
         }
         if self.arrival.is_some() {

@@ -50,6 +50,11 @@ fn hanging_pieces() {
             "This gives up the queen for a pawn, as exd5 takes back.",
         ),
         (
+            "6k1/8/5n2/7b/6P1/7P/8/6K1 b",
+            "Bxg4 hxg4 Nxg4 Kg2 Kf7",
+            "The bishop is not safe on g4, and hxg4 wins material.",
+        ),
+        (
             "8/8/8/Rp3kp1/8/2P2pK1/1P1r4/8 b",
             "Rh2 Rxb5+ Ke4 Kxh2 g4 Kg3",
             "The rook is not safe on h2, and Rxb5+ Ke4 Kxh2 wins it.",
