@@ -125,7 +125,8 @@ impl Cursor<'_> {
 
     #[inline]
     fn pattern(&mut self) -> Option<Pattern> {
-        let mut role = self.role();
+        // Typeset text may put a space after the figurine that starts a move.
+        let mut role = self.figurine().inspect(|_| _ = self.eat(" ")).or_else(|| self.role());
         let (mut file, mut rank) = (self.file(), self.rank());
         let to = match self.attempt(Self::destination) {
             Some(to) => to,
@@ -188,7 +189,6 @@ impl Cursor<'_> {
         let &[0xE2, 0x99, last @ 0x94..=0x9F, ..] = self.rest() else { return None };
         self.at += 3;
         _ = self.eat("\u{FE0E}") || self.eat("\u{FE0F}");
-        self.eat(" ");
         Some(LETTERED[usize::from(last - 0x94) % 6])
     }
 

@@ -21,6 +21,10 @@ fn moves_and_numbers() {
         "1. e4 a6 2. e5 d5 3. exd6 e.p. Z0 4. dxc7 -- 5. cxb8N",
         &["1. e4 a6 2. e5 d5 3. exd6 -- 4. dxc7 -- 5. cxb8=N *"],
     );
+    check(
+        "1. a4 b5 2. axb5 ♞ c6 3. b6 h6 4. b7 h5 5. bxa8=♕ h4 6. ♕xc8",
+        &["1. a4 b5 2. axb5 Nc6 3. b6 h6 4. b7 h5 5. bxa8=Q h4 6. Qxc8 *"],
+    );
     check("1.f3 e5 2.g4 Qh4++0-1", &["1. f3 e5 2. g4 Qh4# 0-1"]);
 }
 
