@@ -42,7 +42,7 @@ pub(super) fn replay(
     let mut replay = Replay {
         text,
         lexer: Lexer::new(text.as_bytes(), header.movetext.start, language),
-        line: Line { position: header.start(), last: None, opened_at: None },
+        line: Line { position: header.start(), last: None, opening: None },
         outer: Vec::new(),
         number: 0..0,
         result: header.result,
@@ -56,16 +56,16 @@ pub(super) fn replay(
 }
 
 /// The main line or a variation, as far as it has been read.
-struct Line {
+struct Line<'a> {
     /// The position before `last`, where a variation would start. A move is played only when the
     /// next one needs it, so that no position has to be copied in case one does.
     position: Position,
     last: Option<Move>,
-    /// The offset of a variation's bracket.
-    opened_at: Option<usize>,
+    /// The lexer as it was at a variation's bracket.
+    opening: Option<Lexer<'a>>,
 }
 
-impl Line {
+impl Line<'_> {
     /// Plays the last move, whose place the next one is about to take.
     #[inline(always)]
     fn catch_up(&mut self) {
@@ -78,9 +78,9 @@ impl Line {
 struct Replay<'a, 'r, V> {
     text: &'a str,
     lexer: Lexer<'a>,
-    line: Line,
+    line: Line<'a>,
     /// The lines that the current one branches from.
-    outer: Vec<Line>,
+    outer: Vec<Line<'a>>,
     /// The last move number.
     number: Range<usize>,
     result: GameResult,
@@ -121,8 +121,8 @@ impl<V: Visitor> Replay<'_, '_, V> {
                 Token::Tag(_) => {}
             }
         }
-        if let Some(bracket) = self.line.opened_at {
-            self.report.error(bracket, "this variation is never closed");
+        if let Some(bracket) = &self.line.opening {
+            self.report.error(bracket.start(), "this variation is never closed");
             while self.close() {}
         }
         self.visitor.finish(self.result);
@@ -158,7 +158,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
         if self.outer.len() == MAX_DEPTH {
             return Err(unread::too_deep(self.lexer.start()));
         }
-        let line = Line { last: None, opened_at: Some(self.lexer.start()), ..self.line };
+        let line = Line { last: None, opening: Some(self.lexer.clone()), ..self.line };
         self.outer.push(std::mem::replace(&mut self.line, line));
         self.visitor.open();
         Ok(())
@@ -193,12 +193,10 @@ impl<V: Visitor> Replay<'_, '_, V> {
         self.faults.push(at);
         let is_numbered = !self.number.is_empty()
             && Lexer::new(self.text.as_bytes(), self.number.end, None).skip_space() == at;
-        let from = match self.line.opened_at {
-            Some(bracket) if self.line.last.is_none() => bracket + 1,
-            _ if is_numbered => self.number.start,
-            _ => at,
-        };
-        self.lexer.rewind(from);
+        match &self.line.opening {
+            Some(bracket) if self.line.last.is_none() => self.lexer = bracket.clone(),
+            _ => self.lexer.rewind(if is_numbered { self.number.start } else { at }),
+        }
         let unread = unread::take(self.text, &mut self.lexer, self.outer.len())?;
         self.visitor.fault(self.report.error(at, message), unread);
         Ok(())

@@ -100,3 +100,10 @@ fn no_line_of_unread_text_starts_like_a_game() {
         assert_eq!(game.fault().unwrap().text(), "xx 1. e4", "{gap:?}");
     }
 }
+
+#[test]
+fn braces_pair_up_the_same_way_in_unread_text() {
+    let text = "{a {b {c {d {e} 1. d4 d5 ({f {g} x} 1... f5) *";
+    let game = pgn::read_str(text).remove(0).game.unwrap();
+    assert_eq!(game.fault().unwrap().text(), "{f {g} x｝ 1... f5");
+}

@@ -67,9 +67,10 @@ impl<'a> Lexer<'a> {
         self.start..self.at
     }
 
-    /// Goes back to an offset between two tokens.
+    /// Goes back to an offset between two tokens. To go back over a comment takes a clone, since
+    /// where a comment ends depends on those before it.
     pub fn rewind(&mut self, at: usize) {
-        *self = Self::new(self.text, at, self.language);
+        (self.start, self.at) = (at, at);
     }
 
     /// Whether nothing but indentation stands before the last token on its line.
