@@ -16,7 +16,10 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
         let Some(token) = lexer.next() else { break };
         let is_over = match token {
             Token::Close => inner == 0 && depth > 0,
-            Token::Result(_) => inner + depth == 0 || is_last(lexer),
+            Token::Result(_) if inner + depth == 0 => {
+                lexer.clone().all(|later| matches!(later, Token::Comment { .. }))
+            }
+            Token::Result(_) => is_last(lexer),
             _ => false,
         };
         if is_over {

@@ -107,3 +107,12 @@ fn braces_pair_up_the_same_way_in_unread_text() {
     let game = pgn::read_str(text).remove(0).game.unwrap();
     assert_eq!(game.fault().unwrap().text(), "{f {g} x｝ 1... f5");
 }
+
+/// Until its encoding is known, the second tag line looks like a part of the comment.
+#[test]
+fn only_the_last_result_ends_the_unread_text() {
+    let bytes = b"[Event \"a\"]\n{open\n[Bla\x93[Result \" B\"]\n1. x * Nf3 y *";
+    let games: Vec<_> = pgn::Reader::new(&bytes[..]).map(|it| it.unwrap().game.unwrap()).collect();
+    let unread: Vec<_> = games.iter().flat_map(|it| it.faults()).map(|it| it.text()).collect();
+    assert_eq!(unread, ["1. x {*} Nf3 y"]);
+}
