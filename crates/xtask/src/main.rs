@@ -1,5 +1,6 @@
 //! Conformance checks, benchmarks, matches, training and packaging: one module a subcommand.
 
+mod bench_threads;
 mod bench_window;
 mod conformance;
 mod data;
@@ -24,6 +25,8 @@ enum Task {
     BenchCheck(pgn_bench::CheckArgs),
     /// Time the game list on a million games
     BenchList(pgn_bench::ListArgs),
+    /// Count the nodes that two search threads get through beside one
+    BenchThreads(bench_threads::Args),
     /// Time the start of the app under Xvfb, and measure it at rest
     BenchWindow(bench_window::Args),
     /// Check the move generator against the suites of known counts
@@ -53,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(args) => conformance::run(&args),
         Task::BenchCheck(args) => pgn_bench::check(&args),
         Task::BenchList(args) => pgn_bench::list(&args),
+        Task::BenchThreads(args) => bench_threads::run(&args),
         Task::BenchWindow(args) => bench_window::run(&args),
         Task::PerftSuites(args) => perft_suites::run(&args),
         Task::PerftRace(args) => perft_race::run(&args),

@@ -37,7 +37,9 @@ pub struct Shared<'a> {
     pub nodes: AtomicU64,
 }
 
-/// What a thread keeps from one search to the next.
+/// What a thread keeps from one search to the next. It is written at every node, so it must not
+/// share a cache line with another thread's.
+#[repr(align(128))]
 pub struct Memory {
     pub history: History,
     pub correction: Correction,
