@@ -152,25 +152,19 @@ impl Document {
                 self.past.pop_front();
             }
             self.past.push_back(self.state.clone());
-            self.commit(game);
+            self.amend(|old| *old = game);
         }
         answer
     }
 
     /// Changes the game as part of the last step of undo.
     pub fn amend(&mut self, change: impl FnOnce(&mut Game)) {
-        let mut game = self.game().clone();
-        change(&mut game);
-        self.commit(game);
-    }
-
-    fn commit(&mut self, game: Game) {
-        while !game.contains(self.cursor()) {
-            self.state.cursor = self.node().parent().unwrap_or(NodeId::ROOT);
-        }
+        let path = self.game().path(self.cursor());
+        change(&mut self.state.game);
+        let nearest = path.into_iter().rfind(|&node| self.game().contains(node));
+        self.state.cursor = nearest.unwrap_or(NodeId::ROOT);
         self.edits += 1;
         self.state.revision.edit = self.edits;
-        self.state.game = game;
         self.future.clear();
     }
 

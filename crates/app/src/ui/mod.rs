@@ -54,9 +54,9 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V> Memo<K, V> {
-    fn get(&mut self, key: K, work_out: impl FnOnce() -> V) -> &V {
+    fn get(&mut self, key: K, work_out: impl FnOnce() -> V) -> &mut V {
         self.0.take_if(|(old, _)| *old != key);
-        &self.0.get_or_insert_with(|| (key, work_out())).1
+        &mut self.0.get_or_insert_with(|| (key, work_out())).1
     }
 }
 

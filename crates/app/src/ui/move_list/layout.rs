@@ -3,11 +3,10 @@
 //! The main line is a table of two columns. Comments and variations break into it as running text,
 //! each variation on a line of its own, indented by its depth.
 
-use std::collections::HashMap;
-
-use egui::{Context, FontId, Pos2, Rangef, Rect, pos2, vec2};
+use egui::{FontId, Pos2, Rangef, Rect, pos2, vec2};
 use tabiya_core::{Color, Game, NodeId};
 
+use super::ruler::Ruler;
 use crate::model::moves::move_at;
 use crate::ui::glyphs;
 use crate::ui::theme::{self, size, space};
@@ -49,7 +48,19 @@ impl Kind {
 pub struct Item {
     pub rect: Rect,
     pub kind: Kind,
-    pub text: String,
+    /// Empty for a move, which is spelled only when it is in view.
+    text: String,
+    /// For a move in running text, what follows its number, if it shows one.
+    dots: Option<char>,
+}
+
+impl Item {
+    pub fn text(&self, game: &Game) -> String {
+        let (Kind::Cell(node) | Kind::Inline(node)) = self.kind else { return self.text.clone() };
+        let Some((before, mv)) = move_at(game, node) else { return String::new() };
+        let number = self.dots.map(|dots| format!("{}{dots}", before.fullmove_number()));
+        glyphs::annotated(number.unwrap_or_default() + &before.san(mv), &game[node].notes().nags)
+    }
 }
 
 #[derive(Default)]
@@ -62,13 +73,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(ctx: &Context, game: &Game, width: f32) -> Layout {
+    pub fn new(ruler: &mut Ruler, game: &Game, width: f32) -> Layout {
         let mut writer = Writer {
-            ctx,
+            ruler,
             game,
             width,
             layout: Layout::default(),
-            widths: HashMap::new(),
             open_row: None,
             block_top: None,
             pen: None,
@@ -92,11 +102,10 @@ impl Layout {
 }
 
 struct Writer<'a> {
-    ctx: &'a Context,
+    ruler: &'a mut Ruler,
     game: &'a Game,
     width: f32,
     layout: Layout,
-    widths: HashMap<char, f32>,
     /// The top of a table row that still has room for Black's move.
     open_row: Option<f32>,
     block_top: Option<f32>,
@@ -152,11 +161,11 @@ impl Writer<'_> {
     }
 
     fn add(&mut self, rect: Rect, kind: Kind, text: String) {
-        self.layout.items.push(Item { rect, kind, text });
+        self.layout.items.push(Item { rect, kind, text, dots: None });
     }
 
     fn cell(&mut self, node: NodeId) {
-        let Some((before, mv)) = move_at(self.game, node) else { return };
+        let Some((before, _)) = move_at(self.game, node) else { return };
         self.close_block();
         let black = before.turn() == Color::Black;
         let top = self.open_row.take().filter(|_| black).unwrap_or_else(|| {
@@ -169,21 +178,22 @@ impl Writer<'_> {
         self.open_row = (!black).then_some(top);
         let width = (self.width - NUMBER_WIDTH) / 2.0;
         let left = NUMBER_WIDTH + if black { width } else { 0.0 };
-        let text = glyphs::annotated(before.san(mv), &self.game[node].notes().nags);
-        self.add(Rect::from_min_size(pos2(left, top), vec2(width, ROW)), Kind::Cell(node), text);
+        let rect = Rect::from_min_size(pos2(left, top), vec2(width, ROW));
+        self.add(rect, Kind::Cell(node), String::new());
     }
 
     fn inline(&mut self, node: NodeId, depth: usize) {
         let Some((before, mv)) = move_at(self.game, node) else { return };
-        let number = match before.turn() {
-            Color::White => format!("{}.", before.fullmove_number()),
-            Color::Black if self.numbered => String::new(),
-            Color::Black => format!("{}…", before.fullmove_number()),
+        let dots = match before.turn() {
+            Color::White => Some('.'),
+            Color::Black => (!self.numbered).then_some('…'),
         };
-        let text = glyphs::annotated(number + &before.san(mv), &self.game[node].notes().nags);
-        let width = self.measure(&text) + 2.0 * PAD;
+        let ruler = &mut *self.ruler;
+        let number = dots.map(|dots| ruler.number(before.fullmove_number()) + ruler.letter(dots));
+        let glyphs = ruler.text(&glyphs::annotated(String::new(), &self.game[node].notes().nags));
+        let width = number.unwrap_or(0.0) + ruler.san(before, mv) + glyphs + 2.0 * PAD;
         let rect = self.take(width, depth);
-        self.add(rect, Kind::Inline(node), text);
+        self.layout.items.push(Item { rect, kind: Kind::Inline(node), text: String::new(), dots });
         self.numbered = true;
     }
 
@@ -191,37 +201,37 @@ impl Writer<'_> {
     fn words(&mut self, text: &str, kind: Kind, depth: usize) {
         let mut continues = false;
         for word in text.split_whitespace() {
-            for (index, part) in self.fitting_parts(word, depth).into_iter().enumerate() {
-                let width = self.measure(part) + self.measure(" ");
-                let rect = self.take(width, depth);
+            let mut rest = word;
+            while !rest.is_empty() {
+                let (part, width) = self.fitting_part(rest, depth);
+                let space = self.ruler.letter(' ');
+                let rect = self.take(width + space, depth);
                 match self.layout.items.last_mut() {
                     Some(run) if continues && run.kind == kind && run.rect.top() == rect.top() => {
-                        run.text.extend((index == 0).then_some(' '));
+                        run.text.extend((rest.len() == word.len()).then_some(' '));
                         run.text += part;
                         run.rect.max.x = rect.max.x;
                     }
                     _ => self.add(rect, kind, part.to_owned()),
                 }
-                continues = true;
+                (rest, continues) = (&rest[part.len()..], true);
             }
         }
         self.numbered &= !continues;
     }
 
-    /// Splits a word that is longer than a line, such as a web address.
-    fn fitting_parts<'t>(&mut self, word: &'t str, depth: usize) -> Vec<&'t str> {
+    /// As much of a word as fits a line, which a web address may not, and its width.
+    fn fitting_part<'t>(&mut self, word: &'t str, depth: usize) -> (&'t str, f32) {
         let room = self.width - margin(depth) - 2.0 * space::S;
-        let (mut parts, mut start, mut used) = (Vec::new(), 0, 0.0);
+        let mut used = 0.0;
         for (at, letter) in word.char_indices() {
-            let width = self.measure(&word[at..at + letter.len_utf8()]);
-            if used + width > room && at > start {
-                parts.push(&word[start..at]);
-                (start, used) = (at, 0.0);
+            let width = self.ruler.letter(letter);
+            if used + width > room && at > 0 {
+                return (&word[..at], used);
             }
             used += width;
         }
-        parts.push(&word[start..]);
-        parts
+        (word, used)
     }
 
     /// Room in running text, on a new line if this one is full.
@@ -259,14 +269,6 @@ impl Writer<'_> {
             self.layout.height += space::XS;
             self.layout.blocks.push(Rangef::new(top, self.layout.height));
         }
-    }
-
-    /// Adds up letter widths, which is far quicker than shaping each word and near enough.
-    fn measure(&mut self, text: &str) -> f32 {
-        let look_up = |letter| self.ctx.fonts_mut(|f| f.glyph_width(&Kind::Comment.font(), letter));
-        text.chars()
-            .map(|letter| *self.widths.entry(letter).or_insert_with(|| look_up(letter)))
-            .sum()
     }
 }
 

@@ -1,11 +1,13 @@
 //! The moves, variations and comments of the game.
 
 mod layout;
+mod ruler;
 
 use egui::{Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 use tabiya_core::NodeId;
 
 use self::layout::{Item, Kind, Layout, PAD, ROW};
+use self::ruler::Ruler;
 use super::command::Command;
 use super::theme::{self, Palette, size, space};
 use super::{Memo, Output, glyphs, menu};
@@ -21,6 +23,8 @@ const WELCOME: &str = "Drag a piece, or click it and its square.\nPress ? for th
 
 #[derive(Default)]
 pub struct MoveList {
+    /// By document and scale.
+    ruler: Memo<(u64, f32), Ruler>,
     layout: Memo<(Revision, [f32; 2]), Layout>,
     /// What the list last scrolled for. While that holds, the scrolling is the user's.
     followed: Option<(Revision, NodeId, Vec2)>,
@@ -30,7 +34,10 @@ impl MoveList {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Output) {
         let (document, room) = (&model.document, ui.available_size());
         let key = (document.revision(), [room.x, ui.pixels_per_point()]);
-        let layout = self.layout.get(key, || Layout::new(ui.ctx(), document.game(), room.x));
+        let new_ruler = || Ruler::new(ui.ctx(), Kind::Comment.font());
+        let ruler =
+            self.ruler.get((document.revision().document, ui.pixels_per_point()), new_ruler);
+        let layout = self.layout.get(key, || Layout::new(ruler, document.game(), room.x));
         if layout.height == 0.0 {
             let hint = egui::Label::new(super::widgets::caption(WELCOME))
                 .halign(egui::Align::Center)
@@ -67,7 +74,8 @@ fn paint(ui: &Ui, item: &Item, rect: Rect, model: &Model, out: &mut Output) {
     let palette = Palette::of(ui);
     let write = |inset: f32, color: Color32| {
         let (at, painter) = (rect.left_center() + vec2(inset, 0.0), ui.painter());
-        painter.text(at, Align2::LEFT_CENTER, &item.text, item.kind.font(), color);
+        let text = item.text(model.document.game());
+        painter.text(at, Align2::LEFT_CENTER, text, item.kind.font(), color);
     };
     match item.kind {
         Kind::Guide => drop(ui.painter().rect_filled(rect, 0, palette.muted.gamma_multiply(0.4))),
