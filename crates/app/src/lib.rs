@@ -4,7 +4,6 @@ mod app;
 mod look;
 mod model;
 mod services;
-mod storage;
 #[cfg(test)]
 mod tests;
 mod ui;

@@ -1,10 +1,5 @@
 //! How fast big PGN files are checked and listed. CPU time and memory come from Linux's `/proc`.
 
-/// The app's own index, without the window around it.
-#[allow(dead_code, unused_imports)]
-#[path = "../../app/src/storage/index/mod.rs"]
-mod index;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,8 +11,8 @@ use anyhow::{Context, Result, ensure};
 use tabiya_core::Color;
 use tempfile::NamedTempFile;
 
-use self::index::{Column, Filter, Index, Listing, Progress, Query, Sort};
 use crate::data;
+use tabiya_library::list::{Column, Filter, Index, Listing, Progress, Query, Sort};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {

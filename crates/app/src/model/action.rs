@@ -18,7 +18,7 @@ use super::session::Session;
 use super::settings::Settings;
 use super::terms::NewGame;
 use crate::look::Sound;
-use crate::storage::{Locator, Origin};
+use tabiya_library::{Locator, Origin};
 
 pub enum Action {
     /// Only time has passed.

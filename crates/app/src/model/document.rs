@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use tabiya_core::{Game, Node, NodeId, Position};
 
-use crate::storage::Origin;
+use tabiya_library::Origin;
 
 const UNDO_DEPTH: usize = 1000;
 

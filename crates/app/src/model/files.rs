@@ -7,7 +7,7 @@ use tabiya_core::{Color, Game, NodeId, pgn, read_fen};
 use super::action::{DiskTask, Draft};
 use super::document::{Link, Revision, Step};
 use super::{Effect, Model};
-use crate::storage::{Locator, Opened, Origin};
+use tabiya_library::{Locator, Opened, Origin};
 
 const PROBLEMS_SHOWN: usize = 2;
 

@@ -8,7 +8,7 @@ use super::action::{DiskTask, Draft};
 use super::document::{Document, Link, Revision};
 use super::files::file_name;
 use super::{Effect, Model};
-use crate::storage::Origin;
+use tabiya_library::Origin;
 
 pub struct Keeper {
     pub path: PathBuf,

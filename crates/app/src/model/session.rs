@@ -9,7 +9,7 @@ use super::Model;
 use super::document::{Document, Link, Revision, Step};
 use super::play::{COUNTDOWN, Phase, Play};
 use super::terms::Terms;
-use crate::storage::Origin;
+use tabiya_library::Origin;
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {

@@ -15,7 +15,7 @@ use crate::model::files::{FileAction, Format, IfExists, Prompt, Unsaved};
 use crate::model::record::RatedGame;
 use crate::model::session::Session;
 use crate::model::settings::Settings;
-use crate::storage::{self, Locator, Origin, StorageError};
+use tabiya_library::{self as library, Locator, Origin, StorageError};
 
 /// Changes that come faster than this share one write.
 const REST_BETWEEN_WRITES: Duration = Duration::from_millis(200);
@@ -100,7 +100,7 @@ pub fn carry_out(task: DiskTask, my_games: &Path) -> Action {
     Action::File(match task {
         DiskTask::Open(path, locator) => return open(absolute(path), locator),
         DiskTask::Save(draft, origin) => {
-            let saved = storage::save(&origin, &draft.game).map_err(|error| match error {
+            let saved = library::save(&origin, &draft.game).map_err(|error| match error {
                 StorageError::Changed { .. } => Unsaved::Ask(Prompt::Changed(origin.path().into())),
                 error => failed(error),
             });
@@ -123,7 +123,7 @@ pub fn carry_out(task: DiskTask, my_games: &Path) -> Action {
 
 pub fn export(format: Format, bytes: &[u8], path: PathBuf, if_exists: IfExists) -> Action {
     let written = may_write(format, &path, if_exists)
-        .and_then(|()| storage::write_atomically(&path, bytes).map_err(failed));
+        .and_then(|()| library::write_atomically(&path, bytes).map_err(failed));
     Action::File(FileAction::Exported(written.map(|()| path)))
 }
 
@@ -139,8 +139,8 @@ fn failed(error: StorageError) -> Unsaved {
 fn open(path: PathBuf, locator: Option<Locator>) -> Action {
     let from_list = locator.is_some();
     let opened = match locator {
-        Some(locator) => storage::open_at(&path, locator),
-        None => storage::open(&path),
+        Some(locator) => library::open_at(&path, locator),
+        None => library::open(&path),
     };
     match opened {
         Ok(opened) => {
@@ -161,16 +161,16 @@ fn may_write(format: Format, path: &Path, if_exists: IfExists) -> Result<(), Uns
 fn save_as(draft: &Draft, path: &Path, if_exists: IfExists) -> Result<Origin, Unsaved> {
     may_write(Format::Pgn, path, if_exists)?;
     match if_exists {
-        IfExists::Append => storage::append(path, &draft.game),
-        IfExists::Ask | IfExists::Replace => storage::create(path, &draft.game),
+        IfExists::Append => library::append(path, &draft.game),
+        IfExists::Ask | IfExists::Replace => library::create(path, &draft.game),
     }
     .map_err(failed)
 }
 
 /// Where someone else has changed the entry, both versions are kept.
 fn keep(draft: &Draft, entry: Option<Origin>, my_games: &Path) -> Result<Origin, StorageError> {
-    match entry.map(|entry| storage::save(&entry, &draft.game)) {
-        None | Some(Err(StorageError::Changed { .. })) => storage::append(my_games, &draft.game),
+    match entry.map(|entry| library::save(&entry, &draft.game)) {
+        None | Some(Err(StorageError::Changed { .. })) => library::append(my_games, &draft.game),
         Some(saved) => saved,
     }
 }

@@ -12,8 +12,8 @@ use crate::model::Stored;
 use crate::model::record::{RatedGame, Record};
 use crate::model::session::Session;
 use crate::model::settings::Settings;
-use crate::storage::versioned::{self, Loaded};
-use crate::storage::{Slot, StorageError};
+use tabiya_library::versioned::{self, Loaded};
+use tabiya_library::{Slot, StorageError};
 
 const SETTINGS_VERSION: u32 = 1;
 const RECORD_VERSION: u32 = 1;

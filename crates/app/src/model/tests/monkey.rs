@@ -12,7 +12,7 @@ use crate::model::edit::{Edit, Place};
 use crate::model::moves::Gesture;
 use crate::model::retry::RetryAction;
 use crate::model::search::Ask;
-use crate::storage::{self, Origin};
+use tabiya_library::{self as library, Origin};
 
 const ACTIONS: usize = 100_000;
 /// Games that are about to end, in every way.
@@ -239,7 +239,7 @@ impl Monkey {
 #[test]
 fn random_use_never_panics_makes_an_illegal_position_or_loses_a_game() {
     let Table { model, folder, .. } = Table::new();
-    let entry = storage::create(&folder.path().join("entry.pgn"), model.document.game()).unwrap();
+    let entry = library::create(&folder.path().join("entry.pgn"), model.document.game()).unwrap();
     let (jobs, keeping, kept, owed) = Default::default();
     let random = Rng::with_seed(7);
     let mut monkey =

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use egui::{ComboBox, Response, Ui};
 use tabiya_core::GameResult;
 
-use crate::storage::index::{Date, Filter};
 use crate::ui::theme::Palette;
 use crate::ui::widgets::field;
+use tabiya_library::list::{Date, Filter};
 
 const PLAYER_HELP: &str = "Part of a name. Two names find the games between them.";
 const DATE_HELP: &str = "Dates go like 1972, 2024.03, 1990-1999 or 2010-";

@@ -14,8 +14,8 @@ use self::filters::Filters;
 use self::table::Table;
 use super::theme::{CONTROL_HEIGHT, Palette, space};
 use super::widgets::caption;
-use crate::storage::Locator;
-use crate::storage::index::{Index, Listing, Progress, Query};
+use tabiya_library::Locator;
+use tabiya_library::list::{Index, Listing, Progress, Query};
 
 pub struct GameList {
     path: PathBuf,

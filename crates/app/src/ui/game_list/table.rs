@@ -8,10 +8,10 @@ use egui::{
 use tabiya_core::{Color, GameResult};
 
 use super::scroll::{BAR_WIDTH, Scroll};
-use crate::storage::Locator;
-use crate::storage::index::{Column, Listing, Progress, Row, Sort};
 use crate::ui::theme::{self, Palette, RADIUS, size, space};
 use crate::ui::widgets::Icon;
+use tabiya_library::Locator;
+use tabiya_library::list::{Column, Listing, Progress, Row, Sort};
 
 const ROW_HEIGHT: f32 = 26.0;
 

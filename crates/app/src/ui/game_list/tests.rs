@@ -6,8 +6,8 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use super::*;
-use crate::storage;
 use crate::ui::theme;
+use tabiya_library as library;
 
 const GAMES: &str = r#"Our best games
 
@@ -82,7 +82,7 @@ fn filtered(field: &str, text: &str) -> Window {
 
 fn chosen_game(window: &Window) -> String {
     let room = window.state();
-    let game = storage::open_at(room.list.path(), room.chosen.unwrap()).unwrap().game;
+    let game = library::open_at(room.list.path(), room.chosen.unwrap()).unwrap().game;
     tabiya_core::pgn::write(&game).lines().last().unwrap().to_owned()
 }
 

@@ -1,6 +1,4 @@
 //! The list of a file's games, read, filtered and sorted on a thread of its own.
-//!
-//! It uses nothing else of the app, so that `cargo xtask bench-list` can compile it without a window.
 
 mod query;
 mod row;
@@ -84,6 +82,10 @@ impl Listing {
     /// How many games fit the query.
     pub fn len(&self) -> usize {
         self.order.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
     }
 
     /// How many games have been read.

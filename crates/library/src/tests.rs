@@ -10,11 +10,11 @@ use tabiya_core::pgn::{self, Encoding};
 use tabiya_core::{Game, NodeId};
 use tempfile::{TempDir, tempdir};
 
-use super::index::{Index, Progress, Query};
+use super::list::{Index, Progress, Query};
 use super::versioned::{self, Loaded};
 use super::*;
 
-const THREE_GAMES: &str = include_str!("../../../../tests/cases/23-annotated-with-typo.pgn");
+const THREE_GAMES: &str = include_str!("../../../tests/cases/23-annotated-with-typo.pgn");
 
 /// Tells a copy of the test program that it is the child, and which file to work on.
 const CHILD: &str = "TABIYA_TEST_FILE";
@@ -223,7 +223,7 @@ fn a_read_only_file_is_refused() {
 
 /// Runs one test of this program again, as the child that works on `path`.
 fn child(mut command: Command, test: &str, path: &Path) -> Command {
-    command.args(["--exact", &format!("storage::tests::{test}"), "--nocapture"]).env(CHILD, path);
+    command.args(["--exact", &format!("tests::{test}"), "--nocapture"]).env(CHILD, path);
     command
 }
 

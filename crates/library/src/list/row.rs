@@ -12,8 +12,8 @@ use tabiya_core::pgn::{Bookmark, Record, RecordKind};
 /// Where a listed game was, and how to know it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Locator {
-    pub(in super::super) bookmark: Bookmark,
-    pub(in super::super) fingerprint: u64,
+    pub(crate) bookmark: Bookmark,
+    pub(crate) fingerprint: u64,
 }
 
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use tabiya_core::Game;
 use tabiya_core::pgn::{self, Bookmark, Encoding, Problem, Reader, Record, RecordKind};
 
 use super::atomic::Replacement;
-use super::index::{fingerprint, hash, open_regular};
+use super::list::{fingerprint, hash, open_regular};
 use super::{Locator, StorageError, write_atomically};
 
 /// Which game of which file. It is found again by its text, so other games may come and go.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 
 use super::StorageError;
-use super::index::hash;
+use super::list::hash;
 use super::lock::{self, Lock};
 
 /// How long to wait for programs that only read the file to let go of it.

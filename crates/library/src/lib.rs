@@ -1,9 +1,11 @@
-//! Files on disk, read and written so that nothing is lost. Everything here blocks but [`index`].
+//! Files of games, read and written so that nothing is lost. Its API is not promised.
+//!
+//! Everything here blocks but [`list`].
 
 mod atomic;
 mod error;
 mod games;
-pub mod index;
+pub mod list;
 mod lock;
 mod slot;
 #[cfg(test)]
@@ -13,5 +15,5 @@ pub mod versioned;
 pub use atomic::write_atomically;
 pub use error::StorageError;
 pub use games::{Opened, Origin, append, create, open, open_at, save};
-pub use index::Locator;
+pub use list::Locator;
 pub use slot::Slot;

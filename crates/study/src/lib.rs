@@ -1,0 +1,1 @@
+//! Repertoires, puzzles, scheduling and insights. It does no I/O, and its API is not promised.
