@@ -2,15 +2,26 @@
 
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use tabiya_core::{Brush, Piece, Role, Shape, Square};
+use tabiya_diagram::BoardView;
 
 use super::grid;
 use super::input::{Input, Place};
 use super::motion::Motion;
 use super::promotion::{self, Promotion};
-use super::view::{BoardEvent, BoardView};
 
 /// A press that moves fewer points than this is a click.
 pub const DRAG_THRESHOLD: f32 = 4.0;
+
+/// What the board reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardEvent {
+    /// `to` is one of the targets of `from`.
+    Move { from: Square, to: Square, promotion: Option<Role> },
+    /// The user drew this, which may mean to remove or recolour it.
+    Shape(Shape),
+    /// The user wants the premove dropped, or clicked an empty square to be rid of the shapes.
+    Cancel,
+}
 
 /// A piece, and the square that it was picked up from.
 #[derive(Clone, Copy, Debug)]
@@ -175,6 +186,9 @@ impl Gesture {
             (_, Some(piece)) => {
                 *self = Self::Selected(Picked { from: square, piece });
                 None
+            }
+            (None, None) if view.pieces[square.index()].is_none() && !view.shapes.is_empty() => {
+                Some(BoardEvent::Cancel)
             }
             (_, None) => cancel_premove(view),
         }

@@ -1,45 +1,46 @@
 //! The board widget. It knows no rules: it is handed pieces, targets and marks, and reports what
 //! the user did with them.
 //!
-//! Each frame, `input` lists what happened, `gesture` makes moves and shapes of it, `scene` and
-//! `motion` lay out marks, and `screen` draws them. `picture` draws the same marks into a PNG.
+//! Each frame, `input` lists what happened, `gesture` makes moves and shapes of it, a `Scene` and
+//! `motion` lay out marks, and `screen` draws them.
 
 mod gesture;
 mod grid;
 mod input;
-mod mark;
 mod motion;
-mod picture;
-mod pieces;
 mod promotion;
-mod scene;
 mod screen;
 mod sprites;
 #[cfg(test)]
 mod tests;
-mod view;
 
 use std::collections::VecDeque;
 
-use egui::{Context, CursorIcon, Id, Key, LayerId, Order, Pos2, Rect, Ui, Vec2};
+use egui::{Context, CursorIcon, IconData, Id, Key, LayerId, Order, Pos2, Rect, Ui, Vec2};
 use tabiya_core::{Piece, Square};
+use tabiya_diagram::Scene;
+pub use tabiya_diagram::{
+    Badge, BoardView, Control, Picture, PieceSet, Suggestion, SuggestionKind, Targets, piece_name,
+};
 
-pub use gesture::DRAG_THRESHOLD;
 use gesture::Gesture;
+pub use gesture::{BoardEvent, DRAG_THRESHOLD};
 use grid::Grid;
 pub use grid::fit;
 use input::{Cursor, Spoken};
 pub use input::{Input, Place};
 use motion::Motion;
-pub use picture::Picture;
-pub use pieces::{PieceSet, app_icon, piece_name};
 use promotion::{Backdrop, Promotion};
-use scene::Scene;
 use sprites::Sprites;
-pub use view::{Badge, BoardEvent, BoardView, Control, Suggestion, SuggestionKind, Targets};
 
 /// How much a piece grows in the hand.
 const LIFT: f32 = 1.12;
+
+/// The window's icon.
+pub fn app_icon() -> IconData {
+    const SIDE: u32 = 128;
+    IconData { rgba: tabiya_diagram::icon(SIDE), width: SIDE, height: SIDE }
+}
 
 /// What the board keeps between frames. A window shows one board at a time.
 #[derive(Default)]
@@ -158,6 +159,8 @@ impl Board {
         }
         if let Some(square) = dragged.and_then(|(_, place)| place.square) {
             scene.drop_outline(square);
+        } else if let Some(square) = hovered {
+            scene.hover_outline(square);
         }
         if !view.blindfold {
             scene.marks.extend(self.motion.marks(dragged.map(|(picked, _)| picked.from)));

@@ -3,10 +3,9 @@
 use egui::Pos2;
 use egui::emath::easing;
 use tabiya_core::{Color, Piece, Role, Square};
+use tabiya_diagram::{BoardView, Mark};
 
 use super::grid;
-use super::mark::Mark;
-use super::view::BoardView;
 
 const SECONDS: f64 = 0.2;
 

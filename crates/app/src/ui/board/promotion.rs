@@ -1,15 +1,12 @@
 //! The promotion dialog: a column of four pieces over a softened board.
 
 use egui::{Color32, ColorImage, Context, Key, TextureHandle, TextureId, TextureOptions, vec2};
-use image::{RgbaImage, imageops};
+use image::imageops;
 use tabiya_core::{Color, Piece, Rank, Role, Square};
+use tabiya_diagram::{BoardView, Mark, Picture, PieceSet, Scene};
 
 use super::gesture::Picked;
-use super::mark::Mark;
-use super::pieces::PieceSet;
-use super::scene::Scene;
-use super::view::BoardView;
-use super::{grid, picture};
+use super::grid;
 
 const CHOICES: [(Role, Key); 4] =
     [(Role::Queen, Key::Q), (Role::Knight, Key::N), (Role::Rook, Key::R), (Role::Bishop, Key::B)];
@@ -78,15 +75,13 @@ impl Backdrop {
         view: &BoardView,
         set: &PieceSet,
     ) -> TextureId {
-        const SQUARE_PIXELS: u32 = 24;
-        let marks = Scene::still(&BoardView { suggestions: &[], ..*view }).marks;
+        const PIXELS: u32 = 192;
+        let view = BoardView { suggestions: &[], ..*view };
+        let marks = Scene::still(&view).marks;
         cache.take_if(|backdrop| backdrop.marks != marks);
         let backdrop = cache.get_or_insert_with(|| {
-            let side = 8 * SQUARE_PIXELS;
-            let pixels = picture::render(&marks, set, SQUARE_PIXELS).take();
-            let sharp = RgbaImage::from_raw(side, side, pixels).expect("the sizes agree");
-            let soft = imageops::blur(&sharp, 1.0);
-            let image = ColorImage::from_rgba_premultiplied([side as usize; 2], &soft);
+            let soft = imageops::blur(&Picture::new(&view, set).pixels(PIXELS), 1.0);
+            let image = ColorImage::from_rgba_premultiplied([PIXELS as usize; 2], &soft);
             Self { texture: ctx.load_texture("backdrop", image, TextureOptions::LINEAR), marks }
         });
         backdrop.texture.id()

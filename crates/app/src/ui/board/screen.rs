@@ -6,9 +6,9 @@ use egui::emath::GuiRounding;
 use egui::epaint::RectShape;
 use egui::{Color32, FontId, Mesh, Painter, Pos2, Rect, StrokeKind, TextStyle, Vec2, pos2};
 use tabiya_core::Piece;
+use tabiya_diagram::Mark;
 
 use super::grid::Grid;
-use super::mark::Mark;
 use super::sprites::Sprites;
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));

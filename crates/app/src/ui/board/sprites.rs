@@ -2,8 +2,7 @@
 
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 use tabiya_core::Piece;
-
-use super::pieces::{PieceSet, slot};
+use tabiya_diagram::{PieceSet, slot};
 
 /// While the window is being resized, only so many pieces are rasterised in a frame. The others
 /// borrow a texture of about their size, and catch up over the next frames.

@@ -138,6 +138,21 @@ fn moves_made_within_one_frame_all_count() {
 }
 
 #[test]
+fn the_square_under_the_pointer_is_outlined() {
+    let mut window = open(Position::initial());
+    let mut outlined_at = |pointer| {
+        send(&mut window, [Event::PointerMoved(pointer)]);
+        let outlines = window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Rect(shape) if shape.rect.width() == 40.0 => Some(shape.rect.center()),
+            _ => None,
+        });
+        outlines.collect::<Vec<_>>()
+    };
+    assert_eq!(outlined_at(at(E4)), [at(E4)]);
+    assert_eq!(outlined_at(pos2(380.0, 10.0)), []);
+}
+
+#[test]
 fn a_flipped_board_is_read_flipped() {
     let mut window = open(Position::initial());
     window.state_mut().bottom = Color::Black;

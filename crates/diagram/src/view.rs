@@ -1,11 +1,11 @@
-//! What the board is told to show, and what it reports back.
+//! What the board is told to show.
 
-use egui::Color32;
-use tabiya_core::{Bitboard, Color, Piece, Role, Shape, Square};
+use ecolor::Color32;
+use tabiya_core::{Bitboard, Color, Move, Piece, Position, Shape, Square};
 
-use crate::look::BoardTheme;
+use crate::BoardTheme;
 
-/// One frame's worth of board. Fill it in over [`BoardView::new`].
+/// All that is on a board. Fill it in over [`BoardView::new`].
 #[derive(Clone, Copy)]
 pub struct BoardView<'a> {
     pub pieces: [Option<Piece>; 64],
@@ -56,8 +56,18 @@ impl BoardView<'_> {
         }
     }
 
+    /// A position with the move that led to it, and its check.
+    pub fn of(position: &Position, last_move: Option<Move>) -> Self {
+        let last_move = last_move.filter(|mv| !mv.is_null());
+        Self {
+            last_move: last_move.map(|mv| (mv.from(), mv.king_destination())),
+            check: position.is_check().then(|| position.king(position.turn())),
+            ..Self::new(position.setup().board)
+        }
+    }
+
     /// The piece on `square`, if its side may move. A blocked piece can still be picked up.
-    pub(super) fn movable(&self, square: Square) -> Option<Piece> {
+    pub fn movable(&self, square: Square) -> Option<Piece> {
         self.pieces[square.index()].filter(|piece| {
             self.pieces.iter().zip(self.targets).any(|(other, targets)| {
                 other.is_some_and(|other| other.color == piece.color) && !targets.all().is_empty()
@@ -65,7 +75,7 @@ impl BoardView<'_> {
         })
     }
 
-    pub(super) fn allows(&self, from: Square, to: Square) -> bool {
+    pub fn allows(&self, from: Square, to: Square) -> bool {
         self.targets[from.index()].all().contains(to)
     }
 }
@@ -83,7 +93,7 @@ impl Targets {
     const NONE: Self =
         Self { quiet: Bitboard::EMPTY, captures: Bitboard::EMPTY, promotions: Bitboard::EMPTY };
 
-    pub(super) fn all(self) -> Bitboard {
+    pub fn all(self) -> Bitboard {
         self.quiet | self.captures | self.promotions
     }
 }
@@ -122,14 +132,4 @@ pub struct Control {
     /// White's attackers less Black's.
     pub balance: [i8; 64],
     pub hanging: Bitboard,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoardEvent {
-    /// `to` is one of the targets of `from`.
-    Move { from: Square, to: Square, promotion: Option<Role> },
-    /// The user drew this, which may mean to remove or recolour it.
-    Shape(Shape),
-    /// The user wants the premove dropped.
-    Cancel,
 }

@@ -4,7 +4,8 @@
 
 use std::f32::consts::PI;
 
-use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use ecolor::Color32;
+use emath::{Align2, Pos2, Rect, Vec2, vec2};
 use tabiya_core::Piece;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +74,7 @@ impl Mark {
 
 /// The proportions of an arrow.
 #[derive(Clone, Copy)]
-pub struct Arrow {
+pub(crate) struct Arrow {
     /// The shaft's width at its round tail.
     pub tail: f32,
     /// The shaft's width where it meets the head.

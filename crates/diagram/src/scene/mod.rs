@@ -3,21 +3,36 @@
 mod arrows;
 mod control;
 
-use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
+use ecolor::Color32;
+use emath::{Align2, Pos2, Rect, Vec2, pos2, vec2};
 use tabiya_core::{Shape, Square};
 
-use super::grid;
-use super::mark::Mark;
-use super::view::{Badge, BoardView};
-use crate::look::BoardTheme;
+use crate::mark::Mark;
+use crate::view::{Badge, BoardView};
+use crate::{BoardTheme, spot};
 
 const BOARD: Rect = Rect::from_min_max(Pos2::ZERO, pos2(8.0, 8.0));
 const INK: Color32 = Color32::from_rgb(0x1D, 0x1B, 0x19);
 const DANGER: Color32 = Color32::from_rgb(0xD6, 0x28, 0x20);
 const GUIDE: Color32 = Color32::from_rgb(0x1C, 0x6D, 0xD0);
+/// A tint as light as the light squares, so that a selected one does not pass for a dark one.
+const SELECTED: Color32 = Color32::from_rgb(0xFF, 0xCB, 0x52);
 
 fn translucent([red, green, blue]: [u8; 3], opacity: f32) -> Color32 {
     Color32::from_rgb(red, green, blue).gamma_multiply(opacity)
+}
+
+fn opaque(color: Color32) -> Color32 {
+    let [red, green, blue, _] = color.to_srgba_unmultiplied();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(crate) fn last_move_color(theme: BoardTheme) -> Color32 {
+    match theme {
+        BoardTheme::Green | BoardTheme::Grey => translucent([0xF5, 0xE6, 0x3C], 0.46),
+        BoardTheme::Brown | BoardTheme::Blue => translucent([0xB4, 0xD2, 0x1E], 0.46),
+        BoardTheme::HighContrast => translucent([0xFF, 0xC2, 0x0A], 0.85),
+    }
 }
 
 /// Collects marks; later ones lie on top.
@@ -41,6 +56,13 @@ impl<'a> Scene<'a> {
         scene
     }
 
+    /// Only the user's arrows and circles.
+    pub fn shapes(view: &'a BoardView<'a>) -> Self {
+        let mut scene = Self { view, marks: Vec::new() };
+        view.shapes.iter().for_each(|&shape| scene.shape(shape));
+        scene
+    }
+
     /// The whole view at rest.
     pub fn still(view: &'a BoardView<'a>) -> Self {
         let mut scene = Self::ground(view);
@@ -57,14 +79,16 @@ impl<'a> Scene<'a> {
     pub fn selection(&mut self, from: Square, hovered: Option<Square>) {
         let view = self.view;
         let color = if view.premoving { self.premove_color() } else { self.selection_color() };
-        self.fill(from, color);
+        let tint = if view.premoving { color } else { SELECTED.gamma_multiply(0.5) };
+        self.fill(from, tint);
+        self.frame(from, 0.06, opaque(color));
         let targets = view.targets[from.index()];
         for to in targets.all() {
             let capture = targets.captures.contains(to) && !view.premoving;
             if hovered == Some(to) {
                 self.fill(
                     to,
-                    if capture { DANGER.gamma_multiply(0.3) } else { color.gamma_multiply(0.6) },
+                    if capture { DANGER.gamma_multiply(0.3) } else { tint.gamma_multiply(0.7) },
                 );
             }
             if capture {
@@ -75,6 +99,16 @@ impl<'a> Scene<'a> {
                 self.marks.push(Mark::Disc { centre: self.centre(to), radius: 0.145, color });
             }
         }
+    }
+
+    /// The square under the pointer.
+    pub fn hover_outline(&mut self, square: Square) {
+        // White would not show on a light square.
+        let color = match square.is_light() {
+            true => Color32::from_black_alpha(56),
+            false => Color32::from_white_alpha(130),
+        };
+        self.frame(square, 0.03, color);
     }
 
     /// The square under a dragged piece.
@@ -109,11 +143,11 @@ impl<'a> Scene<'a> {
     }
 
     fn centre(&self, square: Square) -> Pos2 {
-        grid::centre(square, self.view.bottom)
+        spot::centre(square, self.view.bottom)
     }
 
     fn area(&self, square: Square) -> Rect {
-        grid::area(square, self.view.bottom)
+        spot::area(square, self.view.bottom)
     }
 
     fn fill(&mut self, square: Square, color: Color32) {
@@ -168,13 +202,8 @@ impl<'a> Scene<'a> {
 
     fn highlights(&mut self) {
         let view = self.view;
-        let last_move = match view.theme {
-            BoardTheme::Green | BoardTheme::Grey => translucent([0xF5, 0xE6, 0x3C], 0.46),
-            BoardTheme::Brown | BoardTheme::Blue => translucent([0xB4, 0xD2, 0x1E], 0.46),
-            BoardTheme::HighContrast => translucent([0xFF, 0xC2, 0x0A], 0.85),
-        };
         for square in view.last_move.into_iter().flat_map(<[Square; 2]>::from) {
-            self.fill(square, last_move);
+            self.fill(square, last_move_color(view.theme));
             if self.high_contrast() {
                 self.frame(square, 0.025, INK);
             }
@@ -206,11 +235,11 @@ impl<'a> Scene<'a> {
             false => scene.shade(true).lerp_to_gamma(Color32::WHITE, 0.4),
         };
         for step in 0..8 {
-            let square = grid::square_in_cell(step * 8, self.view.bottom);
+            let square = spot::square_in_cell(step * 8, self.view.bottom);
             let at = self.area(square).left_top() + vec2(0.04, 0.01);
             self.label(at, Align2::LEFT_TOP, square.rank(), SIZE, color(self, square));
 
-            let square = grid::square_in_cell(56 + step, self.view.bottom);
+            let square = spot::square_in_cell(56 + step, self.view.bottom);
             let at = self.area(square).right_bottom() - vec2(0.035, 0.0);
             self.label(at, Align2::RIGHT_BOTTOM, square.file(), SIZE, color(self, square));
         }

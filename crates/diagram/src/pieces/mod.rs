@@ -1,33 +1,60 @@
 //! Piece sets: our own, or twelve pictures from a folder.
 
-use std::io::Cursor;
+mod art;
+
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
-use egui::IconData;
-use image::{ImageFormat, ImageReader, Limits, RgbaImage, imageops};
-use resvg::tiny_skia::{ColorU8, Pixmap, PixmapPaint, PixmapRef, Transform};
-use resvg::usvg;
+use resvg::tiny_skia::Pixmap;
+use serde::{Deserialize, Serialize};
 use tabiya_core::{Color, Piece, Role};
 
-const MAX_FILE_BYTES: u64 = 8 << 20;
-const MAX_PNG_SIDE: u32 = 4096;
-/// Larger PNGs are shrunk on loading, so that scaling them while drawing stays quick.
-const KEPT_PNG_SIDE: u32 = 512;
+use self::art::Art;
 
+/// The twelve files of a set, in the order of [`slot`].
 macro_rules! embedded {
-    ($($name:literal)*) => {
-        [$(include_bytes!(concat!("../../../../../assets/pieces/", $name, ".svg"))),*]
+    ($set:literal) => { embedded!($set: "wP" "wN" "wB" "wR" "wQ" "wK" "bP" "bN" "bB" "bR" "bQ" "bK") };
+    ($set:literal: $($name:literal)*) => {
+        [$(include_str!(concat!("../../../../assets/pieces/", $set, "/", $name, ".svg"))),*]
     };
 }
 
-/// In the order of [`slot`].
-const BUILTIN: [&[u8]; 12] = embedded!("wP" "wN" "wB" "wR" "wQ" "wK" "bP" "bN" "bB" "bR" "bQ" "bK");
+static SOURCES: [[&str; 12]; 2] = [embedded!("classic"), embedded!("modern")];
+
+/// One of our own sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PieceStyle {
+    /// Shaded, after the Staunton pattern.
+    #[default]
+    Classic,
+    /// Flat and bold, for small boards and print.
+    Modern,
+}
+
+impl PieceStyle {
+    pub const ALL: [Self; 2] = [Self::Classic, Self::Modern];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classic => "Classic",
+            Self::Modern => "Modern",
+        }
+    }
+
+    /// An SVG file 100 units wide and high.
+    pub fn source(self, piece: Piece) -> &'static str {
+        SOURCES[self as usize][slot(piece)]
+    }
+}
 
 /// A picture for each of the twelve pieces. Cheap to clone.
 #[derive(Clone)]
-pub struct PieceSet(Arc<[Art]>);
+pub struct PieceSet {
+    art: Arc<[Art]>,
+    style: Option<PieceStyle>,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum PieceSetError {
@@ -43,11 +70,21 @@ pub enum PieceSetError {
 }
 
 impl PieceSet {
+    /// The default set.
     pub fn builtin() -> Self {
-        static SET: LazyLock<PieceSet> = LazyLock::new(|| {
-            PieceSet(BUILTIN.map(|svg| Art::svg(svg).expect("our own pieces are valid")).into())
-        });
-        SET.clone()
+        Self::of(PieceStyle::default())
+    }
+
+    pub fn of(style: PieceStyle) -> Self {
+        static SETS: [OnceLock<Arc<[Art]>>; 2] = [const { OnceLock::new() }; 2];
+        let parse = |svg: &str| Art::svg(svg.as_bytes()).expect("our own pieces are valid");
+        let art = SETS[style as usize].get_or_init(|| SOURCES[style as usize].map(parse).into());
+        Self { art: art.clone(), style: Some(style) }
+    }
+
+    /// Which of our own sets this is, unless it came from a folder.
+    pub fn style(&self) -> Option<PieceStyle> {
+        self.style
     }
 
     /// Loads twelve SVG or PNG files named like `wK`, `king_w`, `white-king` or `Chess_klt45`.
@@ -68,12 +105,12 @@ impl PieceSet {
         let load = |path: &PathBuf| {
             Art::load(path).map_err(|reason| PieceSetError::Broken { path: path.clone(), reason })
         };
-        found.into_iter().map(load).collect::<Result<_, _>>().map(Self)
+        Ok(Self { art: found.into_iter().map(load).collect::<Result<_, _>>()?, style: None })
     }
 
     /// `piece`, filling a square of `side` pixels.
-    pub(super) fn render(&self, piece: Piece, side: u32) -> Pixmap {
-        self.0[slot(piece)].render(side)
+    pub fn render(&self, piece: Piece, side: u32) -> Pixmap {
+        self.art[slot(piece)].render(side)
     }
 }
 
@@ -83,12 +120,10 @@ impl Default for PieceSet {
     }
 }
 
-/// The window's icon.
-pub fn app_icon() -> IconData {
-    const SIDE: u32 = 128;
-    let art = Art::svg(include_bytes!("../../../../../assets/icon.svg"));
-    let rgba = art.expect("our own icon is valid").render(SIDE).take_demultiplied();
-    IconData { rgba, width: SIDE, height: SIDE }
+/// The app's icon, `side` pixels wide and high, as plain RGBA.
+pub fn icon(side: u32) -> Vec<u8> {
+    let art = Art::svg(include_bytes!("../../../../assets/icon.svg"));
+    art.expect("our own icon is valid").render(side).take_demultiplied()
 }
 
 /// "white knight".
@@ -97,11 +132,11 @@ pub fn piece_name(piece: Piece) -> String {
 }
 
 /// The piece's place among the twelve.
-pub(super) fn slot(piece: Piece) -> usize {
+pub fn slot(piece: Piece) -> usize {
     piece.color.index() * Role::ALL.len() + piece.role.index()
 }
 
-fn all_pieces() -> impl Iterator<Item = Piece> {
+pub(crate) fn all_pieces() -> impl Iterator<Item = Piece> {
     Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| Piece::new(color, role)))
 }
 
@@ -144,86 +179,10 @@ fn is_named_after(path: &Path, piece: Piece) -> bool {
     })
 }
 
-enum Art {
-    Vector(Box<usvg::Tree>),
-    /// Premultiplied, so that scaling does not drag the colour of clear pixels into the edges.
-    Raster(RgbaImage),
-}
-
-impl Art {
-    fn load(path: &Path) -> Result<Self, String> {
-        if fs::metadata(path).map_err(|error| error.to_string())?.len() > MAX_FILE_BYTES {
-            return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
-        }
-        let bytes = fs::read(path).map_err(|error| error.to_string())?;
-        let art = if has_extension(path, "svg") {
-            Self::svg(&bytes).map_err(|error| error.to_string())?
-        } else {
-            Self::png(&bytes).map_err(|error| error.to_string())?
-        };
-        if art.render(16).pixels().iter().all(|pixel| pixel.alpha() == 0) {
-            return Err("it is blank (text and pictures inside an SVG are not drawn)".into());
-        }
-        Ok(art)
-    }
-
-    fn svg(bytes: &[u8]) -> Result<Self, usvg::Error> {
-        let mut resolvers = usvg::Resolvers::default();
-        // A piece has no business opening other files.
-        resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-        let tree = usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers)?;
-        Ok(Self::Vector(Box::new(tree)))
-    }
-
-    fn png(bytes: &[u8]) -> image::ImageResult<Self> {
-        let mut limits = Limits::default();
-        limits.max_image_width = Some(MAX_PNG_SIDE);
-        limits.max_image_height = Some(MAX_PNG_SIDE);
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
-        reader.limits(limits);
-        let mut image = reader.decode()?.into_rgba8();
-        for pixel in image.pixels_mut() {
-            let color = ColorU8::from_rgba(pixel[0], pixel[1], pixel[2], pixel[3]).premultiply();
-            pixel.0 = [color.red(), color.green(), color.blue(), color.alpha()];
-        }
-        let too_large = image.width().max(image.height()) > KEPT_PNG_SIDE;
-        Ok(Self::Raster(if too_large { scaled(&image, KEPT_PNG_SIDE) } else { image }))
-    }
-
-    /// Centred in a square of `side` pixels, in its own proportions.
-    fn render(&self, side: u32) -> Pixmap {
-        let side = side.clamp(1, MAX_PNG_SIDE);
-        let mut pixmap = Pixmap::new(side, side).expect("the size is in range");
-        match self {
-            Self::Vector(tree) => {
-                let (width, height) = (tree.size().width(), tree.size().height());
-                let (longer, scale) = (width.max(height), side as f32 / width.max(height));
-                let transform = Transform::from_scale(scale, scale)
-                    .pre_translate((longer - width) / 2.0, (longer - height) / 2.0);
-                resvg::render(tree, transform, &mut pixmap.as_mut());
-            }
-            Self::Raster(image) => {
-                let image = scaled(image, side);
-                let [x, y] = [image.width(), image.height()].map(|n| (side - n) as i32 / 2);
-                if let Some(source) = PixmapRef::from_bytes(&image, image.width(), image.height()) {
-                    let paint = PixmapPaint::default();
-                    pixmap.draw_pixmap(x, y, source, &paint, Transform::identity(), None);
-                }
-            }
-        }
-        pixmap
-    }
-}
-
-/// `image` with its longer edge at `side`. The filter never overshoots, as premultiplied colour needs.
-fn scaled(image: &RgbaImage, side: u32) -> RgbaImage {
-    let longer = image.width().max(image.height());
-    let [width, height] = [image.width(), image.height()].map(|n| (n * side / longer).max(1));
-    imageops::resize(image, width, height, imageops::FilterType::Triangle)
-}
-
 #[cfg(test)]
 mod tests {
+    use image::RgbaImage;
+
     use super::*;
 
     const BLACK_KNIGHT: Piece = Piece { color: Color::Black, role: Role::Knight };
@@ -232,7 +191,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for piece in all_pieces() {
             let path = folder.path().join(format!("{}.svg", piece_name(piece)));
-            fs::write(path, BUILTIN[slot(piece)]).unwrap();
+            fs::write(path, PieceStyle::Classic.source(piece)).unwrap();
         }
         folder
     }
@@ -243,9 +202,11 @@ mod tests {
 
     #[test]
     fn each_builtin_file_is_in_its_pieces_slot() {
-        for piece in all_pieces() {
-            let svg = String::from_utf8_lossy(BUILTIN[slot(piece)]).to_lowercase();
+        for (style, piece) in PieceStyle::ALL.iter().flat_map(|s| all_pieces().map(move |p| (s, p)))
+        {
+            let svg = style.source(piece).to_lowercase();
             assert!(svg.contains(&format!("<title>{}</title>", piece_name(piece))));
+            assert_eq!(PieceSet::of(*style).render(piece, 20).pixel(10, 16).unwrap().alpha(), 255);
         }
     }
 
@@ -301,8 +262,7 @@ mod tests {
 
     #[test]
     fn the_icon_is_opaque_in_the_middle_only() {
-        let icon = app_icon();
-        let alpha = |x: u32, y: u32| icon.rgba[(y * icon.width + x) as usize * 4 + 3];
-        assert_eq!((alpha(0, 0), alpha(64, 64)), (0, 255));
+        let icon = icon(128);
+        assert_eq!((icon[3], icon[(64 * 128 + 64) * 4 + 3]), (0, 255));
     }
 }

@@ -3,8 +3,8 @@
 use tabiya_core::{Brush, Shape};
 
 use super::{DANGER, GUIDE, INK, Scene, translucent};
-use crate::ui::board::mark::{Arrow, Mark};
-use crate::ui::board::view::{Suggestion, SuggestionKind};
+use crate::mark::{Arrow, Mark};
+use crate::view::{Suggestion, SuggestionKind};
 
 const SHAFT: f32 = 10.0 / 64.0;
 const CIRCLE_STROKE: f32 = 4.0 / 64.0;

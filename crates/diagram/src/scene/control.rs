@@ -1,11 +1,12 @@
 //! The map of who holds which square.
 
-use egui::{Align2, Color32, vec2};
+use ecolor::Color32;
+use emath::{Align2, vec2};
 use tabiya_core::Square;
 
 use super::{BOARD, DANGER, INK, Scene, translucent};
-use crate::ui::board::mark::Mark;
-use crate::ui::board::view::Control;
+use crate::mark::Mark;
+use crate::view::Control;
 
 impl Scene<'_> {
     pub(super) fn control_tints(&mut self, control: &Control) {
