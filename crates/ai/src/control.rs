@@ -1,5 +1,6 @@
 //! Who controls each square, and which pieces hang.
 
+pub(crate) use tabiya_core::exchange::{gain as exchange, stake as worth};
 use tabiya_core::{Bitboard, Color, Position, Role, Square};
 
 /// For each square, by [`Square::index`], White's attackers less Black's.
@@ -22,55 +23,6 @@ pub(crate) fn hangs(position: &Position, square: Square) -> bool {
         piece.role != Role::King
             && exchange(position, square, piece.role, !piece.color, position.occupied()) > 0
     })
-}
-
-/// Material as players count it, in pawns. The king is worth more than all the rest.
-pub(crate) fn worth(role: Role) -> i32 {
-    match role {
-        Role::Pawn => 1,
-        Role::Knight | Role::Bishop => 3,
-        Role::Rook => 5,
-        Role::Queen => 9,
-        Role::King => 1000,
-    }
-}
-
-/// The most that `taker` gains from the `victim` on `square`, when both sides take with their
-/// cheapest piece and may stop at any point. Only the pieces on `occupied` take part.
-pub(crate) fn exchange(
-    position: &Position,
-    square: Square,
-    victim: Role,
-    taker: Color,
-    occupied: Bitboard,
-) -> i32 {
-    let attackers = position.attackers(square, occupied) & occupied;
-    let cheapest = Role::ALL.into_iter().find_map(|role| {
-        let mut candidates = (attackers & position.pieces(taker, role)).into_iter();
-        Some((role, candidates.find(|&from| may_take(position, from, square, taker, occupied))?))
-    });
-    cheapest.map_or(0, |(role, from)| {
-        let reply = exchange(position, square, role, !taker, occupied ^ from);
-        (worth(victim) - reply).max(0)
-    })
-}
-
-/// Whether the capture keeps the taker's king out of any new attack.
-fn may_take(
-    position: &Position,
-    from: Square,
-    to: Square,
-    taker: Color,
-    occupied: Bitboard,
-) -> bool {
-    let enemies = position.by_color(!taker) & occupied & !Bitboard::from(to);
-    let (king, after) = (position.king(taker), occupied ^ from);
-    let attacks = if from == king {
-        position.attackers(to, after)
-    } else {
-        position.attackers(king, after) & !position.attackers(king, position.occupied())
-    };
-    (attacks & enemies).is_empty()
 }
 
 #[cfg(test)]

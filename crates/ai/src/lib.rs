@@ -22,5 +22,5 @@ pub use search::Builtin;
 pub mod unstable {
     pub use crate::eval::network;
     pub use crate::search::bench;
-    pub use crate::search::exchange::gains_at_least;
+    pub use tabiya_core::exchange::gains_at_least;
 }

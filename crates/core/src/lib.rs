@@ -4,6 +4,7 @@ pub mod attacks;
 mod bitboard;
 mod castling;
 mod clock;
+pub mod exchange;
 mod fen;
 mod game;
 mod legality;

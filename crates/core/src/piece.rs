@@ -66,6 +66,13 @@ impl Role {
         self as usize
     }
 
+    /// What it counts for as material, in pawns: 1, 3, 3, 5 and 9. The king is never traded, and
+    /// counts for nothing.
+    #[inline]
+    pub const fn value(self) -> i32 {
+        [1, 3, 3, 5, 9, 0][self.index()]
+    }
+
     /// The English capital letter, such as `N`.
     #[inline]
     pub const fn letter(self) -> char {

@@ -82,6 +82,12 @@ impl Position {
         self.by_color[0] | self.by_color[1]
     }
 
+    /// The sum of one side's [`Role::value`]s, in pawns.
+    #[inline]
+    pub fn material(&self, color: Color) -> i32 {
+        Role::ALL.into_iter().map(|role| role.value() * self.pieces(color, role).len() as i32).sum()
+    }
+
     /// Where a side's king stands.
     #[inline]
     pub fn king(&self, color: Color) -> Square {

@@ -3,7 +3,6 @@
 use tabiya_core::{Bitboard, Color, Position, Role, Square};
 
 use super::UNITS_PER_CENTIPAWN;
-use crate::search::exchange;
 
 /// More than the network gives for the material just before, so that the search trades down.
 const WON: i32 = 1500;
@@ -38,9 +37,7 @@ fn for_winner(position: &Position, winner: Color) -> Option<i32> {
         };
     let (own_file, own_rank) = coordinates(position.king(winner));
     let distance = (file - own_file).abs() + (rank - own_rank).abs();
-    let material =
-        Role::ALL.map(|role| exchange::value(role) * position.by_role(role).len() as i32);
-    Some(WON + material.iter().sum::<i32>() + cornered - 25 * distance)
+    Some(WON + 100 * position.material(winner) + cornered - 25 * distance)
 }
 
 fn coordinates(square: Square) -> (i32, i32) {

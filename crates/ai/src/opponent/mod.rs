@@ -10,7 +10,6 @@
 //! assert!(choice.is_some_and(|choice| request.position().is_legal(choice.mv)));
 //! ```
 
-mod exchange;
 mod level;
 mod manners;
 #[doc(hidden)]

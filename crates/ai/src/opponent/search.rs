@@ -3,9 +3,8 @@
 //! The levels have a search of their own so that a stronger engine does not change their ratings.
 
 use arrayvec::ArrayVec;
-use tabiya_core::{Move, MoveKind, Position, Role};
+use tabiya_core::{Move, MoveKind, Position, Role, exchange};
 
-use super::exchange::{self, worth};
 use crate::{Stop, classical};
 
 /// Mate on the board; a mate `n` plies away is `MATE - n`.
@@ -209,7 +208,7 @@ impl<'a> Search<'a> {
             _ if !is_tactical(position, mv) => self.history[history_index(mv)],
             _ => match exchange::of_move(position, mv) {
                 loss @ ..0 => loss,
-                gain => SOUND_CAPTURE + 16 * position.captured(mv).map_or(0, worth) + gain,
+                gain => SOUND_CAPTURE + 16 * position.captured(mv).map_or(0, Role::value) + gain,
             },
         };
         let mut moves = ArrayVec::new();

@@ -6,10 +6,9 @@
 //! they score enough to overtake the leader, which is cheap.
 
 use fastrand::Rng;
-use tabiya_core::{Move, Score};
+use tabiya_core::{Move, Score, exchange};
 
 use super::{
-    exchange,
     model::{Moment, Network},
     search::{Interrupted, MATE, MATE_BOUND, Search, Window},
     style::Style,

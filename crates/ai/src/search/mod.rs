@@ -8,7 +8,6 @@ mod cache;
 mod correction;
 mod deepening;
 mod depth;
-pub(crate) mod exchange;
 mod history;
 mod learning;
 mod negamax;

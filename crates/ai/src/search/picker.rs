@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use tabiya_core::{Move, MoveKind, MoveList, Position, Role};
+use tabiya_core::{Move, MoveKind, MoveList, Position, Role, exchange};
 
-use super::exchange;
 use super::history::{Context, History};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -189,6 +188,6 @@ fn quiet_score(position: &Position, history: &History, context: &Context, mv: Mo
 #[inline]
 fn noisy_score(position: &Position, history: &History, mv: Move) -> i32 {
     let promotion = if mv.promotion() == Some(Role::Queen) { 800 } else { 0 };
-    16 * (position.captured(mv).map_or(0, exchange::value) + promotion)
+    16 * (100 * position.captured(mv).map_or(0, Role::value) + promotion)
         + history.noisy(position, mv)
 }

@@ -1,9 +1,9 @@
 //! Leaving out nodes and moves that are very unlikely to matter.
 
+use tabiya_core::exchange::gains_at_least;
 use tabiya_core::{Move, Role};
 
 use super::depth::base_reduction;
-use super::exchange::gains_at_least;
 use super::history::{Context, PieceTo};
 use super::negamax::{Candidate, Node, ScoutNode};
 use super::picker::Picker;

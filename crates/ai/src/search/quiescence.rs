@@ -1,8 +1,8 @@
 //! Quiescence: playing out the captures, so that only calm positions are judged by evaluation.
 
+use tabiya_core::exchange::gains_at_least;
 use tabiya_core::{Move, Position};
 
-use super::exchange::gains_at_least;
 use super::history::Context;
 use super::negamax::Kind;
 use super::picker::Picker;

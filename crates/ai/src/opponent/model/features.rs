@@ -1,6 +1,6 @@
 //! Describes a position and each of its moves in the terms that a player would notice.
 
-use tabiya_core::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks};
+use tabiya_core::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks, exchange};
 
 use super::{
     Moment, Player,
@@ -8,10 +8,7 @@ use super::{
     scene::{Pressure, Scene},
     tables::*,
 };
-use crate::{
-    classical::{self, distance, is_passed, relative},
-    opponent::exchange::{self, worth},
-};
+use crate::classical::{self, distance, is_passed, relative};
 
 const HOME_RANKS: Bitboard = Bitboard(0xffff_0000_0000_ffff);
 
@@ -59,7 +56,7 @@ impl<'a> Encoder<'a> {
         let mut balance = 0;
         for (square, piece) in pieces_on(position, position.occupied()) {
             out.add(PIECE, [(piece.color != us).into(), piece.role.index(), relative(us, square)]);
-            balance += if piece.color == us { worth(piece.role) } else { -worth(piece.role) };
+            balance += if piece.color == us { piece.role.value() } else { -piece.role.value() };
         }
         out.add(FORCES, [officers(position, us), officers(position, !us)]);
         out.add(BALANCE, [signed_bucket(balance, &[1, 2, 3, 5, 8, 13])]);
@@ -203,7 +200,7 @@ impl<'a> Encoder<'a> {
         let (position, us) = (&self.moment.position, self.us);
         let [our_pawns, their_pawns] = [us, !us].map(|color| after.pieces(color, Role::Pawn));
         let gain = 24 - classical::evaluate(after) - self.evaluation;
-        let gain = gain - 100 * step.captured.map_or(0, worth);
+        let gain = gain - 100 * step.captured.map_or(0, Role::value);
         let gain = signed_bucket(gain, &[3, 8, 14, 22, 32, 45, 65, 100]);
         out.add(GAIN, [step.captured.is_some().into(), gain]);
         if step.role == Role::Pawn {

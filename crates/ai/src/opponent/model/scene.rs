@@ -1,8 +1,6 @@
 //! What one side attacks and threatens to win.
 
-use tabiya_core::{Bitboard, Color, Piece, Position, Role, Square, attacks};
-
-use crate::opponent::exchange::{self, worth};
+use tabiya_core::{Bitboard, Color, Piece, Position, Role, Square, attacks, exchange};
 
 /// Both sides' attacks and threats in one position.
 pub(super) struct Scene {
@@ -52,9 +50,9 @@ impl Pressure {
         for &role in &Role::ALL[..5] {
             for square in position.pieces(!color, role) & self.attacked {
                 let gain = if defended.contains(square) {
-                    exchange::gain(position, square, worth(role), color, position.occupied())
+                    exchange::gain_ignoring_pins(position, square, role, color, position.occupied())
                 } else {
-                    worth(role)
+                    role.value()
                 };
                 if gain > 0 {
                     self.prey |= Bitboard::from(square);
