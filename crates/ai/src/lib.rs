@@ -7,6 +7,7 @@ mod eval;
 pub mod external;
 pub mod opening;
 pub mod opponent;
+pub mod pool;
 pub mod rating;
 mod request;
 pub mod review;

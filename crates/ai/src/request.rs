@@ -14,6 +14,12 @@ pub trait Engine: Send {
     /// Forgets what earlier searches have taught it.
     fn new_game(&mut self);
 
+    /// Does the slow work that a first search would otherwise begin with, such as loading a
+    /// network, so that no clock need run meanwhile. False if `stop` was raised before the end.
+    fn load(&mut self, _stop: &Stop) -> Result<bool, EngineError> {
+        Ok(true)
+    }
+
     /// Searches on the calling thread until a limit is reached or `stop` is raised, and tells
     /// `progress` of each deeper result. A stopped search still answers with its best so far.
     fn search(
@@ -140,12 +146,21 @@ pub struct Report {
     pub elapsed: Duration,
     /// Best first; empty when there is no legal move.
     pub lines: Vec<Line>,
+    pub(crate) is_unscored: bool,
+    /// The most nodes a second that another engine has claimed during the search.
+    pub(crate) claimed_speed: u64,
 }
 
 impl Report {
     /// A report with these values.
     pub fn new(depth: u32, nodes: u64, elapsed: Duration, lines: Vec<Line>) -> Report {
-        Report { depth, nodes, elapsed, lines }
+        Report { depth, nodes, elapsed, lines, ..Report::default() }
+    }
+
+    /// The best line's score. It is `None` too if another engine gave a move and no score: the
+    /// zero in its line is then nobody's opinion.
+    pub fn score(&self) -> Option<Score> {
+        self.lines.first().filter(|_| !self.is_unscored).map(|line| line.score)
     }
 
     /// The first move of the best line.

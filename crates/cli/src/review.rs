@@ -1,5 +1,6 @@
 //! `review`: the games with evaluations, glyphs, better lines and explanations added.
 
+use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,9 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
-use tabiya_ai::external::External;
+use tabiya_ai::pool::{Pool, Program};
 use tabiya_ai::review::{Depth, Summary, review};
-use tabiya_ai::{Builtin, Engine, EngineError, Stop};
+use tabiya_ai::{Engine, EngineError, Stop};
 use tabiya_core::Game;
 
 use crate::format::rewrite;
@@ -19,9 +20,6 @@ use crate::input::Input;
 
 /// What shells report for a command that Ctrl+C ended.
 const INTERRUPTED: u8 = 130;
-/// A game has too few stretches of moves to keep more engines busy.
-const MAX_THREADS: usize = 16;
-const HASH_MB: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,7 +31,10 @@ pub(crate) struct Args {
     /// Use this UCI engine, not the built-in one
     #[arg(long, value_name = "PROGRAM")]
     engine: Option<PathBuf>,
-    /// How many engines work at once [default: one for each core]
+    /// An argument for that engine; may be repeated
+    #[arg(long, value_name = "ARG", requires = "engine", allow_hyphen_values = true)]
+    engine_arg: Vec<OsString>,
+    /// How many engines work at once [default: one for each core, or one in all if it is slow]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 }
@@ -84,16 +85,12 @@ pub(crate) fn run(args: &Args) -> io::Result<ExitCode> {
 }
 
 fn engines(args: &Args) -> Result<Vec<Box<dyn Engine>>, EngineError> {
-    let threads = args.threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let start = |_| -> Result<Box<dyn Engine>, EngineError> {
-        let Some(path) = &args.engine else { return Ok(Box::new(Builtin::new(HASH_MB, 1))) };
-        let mut engine = External::start(path)?;
-        if engine.options().iter().any(|option| option.name == "Threads") {
-            engine.set_option("Threads", "1")?;
-        }
-        Ok(Box::new(engine))
-    };
-    (0..threads.min(MAX_THREADS)).map(start).collect()
+    let mut program = args.engine.as_ref().map(Program::new);
+    program.iter_mut().for_each(|program| program.args.clone_from(&args.engine_arg));
+    let mut pool = Pool::default();
+    let engines = pool.reviewers(program.as_ref(), args.threads, &Stop::default());
+    pool.take_notices().iter().for_each(|notice| eprintln!("tabiya-cli: {notice}"));
+    engines
 }
 
 /// The first Ctrl+C raises the flag, and a second ends the program at once.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use tabiya_core::{Move, Position, Score};
+use tabiya_core::{Move, Position, Score, UciMoveError};
 
-use crate::{Line, Report, Request, evaluate};
+use crate::{Line, Report, Request};
 
 /// Keeps arithmetic on a nonsensical score from overflowing.
 const MAX_SCORE: i32 = 100_000;
@@ -18,9 +18,13 @@ pub(super) struct Lines {
     started: Instant,
     depth: u32,
     nodes: u64,
+    claimed_speed: u64,
     by_rank: BTreeMap<usize, Line>,
     /// The latest best line whose score is only a bound. The engine may still play it.
     unproven: Option<Line>,
+    /// Some engines give the best line and its score in separate messages, or only one of them.
+    lone_score: Option<Score>,
+    lone_moves: Vec<Move>,
 }
 
 impl Lines {
@@ -38,8 +42,11 @@ impl Lines {
             started: Instant::now(),
             depth: 0,
             nodes: 0,
+            claimed_speed: 0,
             by_rank: BTreeMap::new(),
             unproven: None,
+            lone_score: None,
+            lone_moves: Vec::new(),
         }
     }
 
@@ -51,6 +58,10 @@ impl Lines {
         self.nodes
     }
 
+    pub fn has_line(&self) -> bool {
+        !self.by_rank.is_empty()
+    }
+
     /// Takes in an `info` line, and tells whether there is something new to show.
     pub fn read(&mut self, info: &str) -> bool {
         let words: Vec<_> = info.split_whitespace().take_while(|&word| word != "string").collect();
@@ -58,36 +69,56 @@ impl Lines {
         let number = |key| after(key)?.first()?.parse::<u64>().ok();
 
         self.nodes = self.nodes.max(number("nodes").unwrap_or(0));
+        self.claimed_speed = self.claimed_speed.max(number("nps").unwrap_or(0));
         let rank = number("multipv").unwrap_or(1) as usize;
         let moves = self.legal_part(after("pv").unwrap_or_default());
-        let Some(score) = after("score").and_then(parse_score) else { return false };
-        if moves.is_empty() || !(1..=self.wanted).contains(&rank) {
+        // Beside `currmove` and with no line, a score is only that move's.
+        let is_about_the_best = !moves.is_empty() || after("currmove").is_none();
+        let score = after("score").and_then(parse_score).filter(|_| is_about_the_best);
+        if !(1..=self.wanted).contains(&rank) || (score.is_none() && moves.is_empty()) {
             return false;
         }
-        let line = Line { score, moves };
         if after("lowerbound").or(after("upperbound")).is_some() {
-            if rank == 1 {
-                self.unproven = Some(line);
+            if let Some(score) = score.filter(|_| rank == 1 && !moves.is_empty()) {
+                self.unproven = Some(Line { score, moves });
             }
             return false;
         }
-        if rank == 1 {
+        let line = if rank == 1 {
             self.depth = number("depth").and_then(|n| n.try_into().ok()).unwrap_or(self.depth);
             self.unproven = None;
-        }
+            self.pair_up(score, moves)
+        } else {
+            score.filter(|_| !moves.is_empty()).map(|score| Line { score, moves })
+        };
+        let Some(line) = line else { return false };
         self.by_rank.insert(rank, line);
         // Lines come in batches, and half a batch would flicker.
         self.by_rank.keys().next_back() == Some(&rank)
     }
 
+    /// The best line, once both of its halves have come.
+    fn pair_up(&mut self, score: Option<Score>, moves: Vec<Move>) -> Option<Line> {
+        self.lone_score = score.or(self.lone_score);
+        if !moves.is_empty() {
+            self.lone_moves = moves;
+        }
+        let score = self.lone_score.take_if(|_| !self.lone_moves.is_empty())?;
+        Some(Line { score, moves: std::mem::take(&mut self.lone_moves) })
+    }
+
     fn legal_part(&self, words: &[&str]) -> Vec<Move> {
         let mut position = self.position;
-        let play = |word: &&str| {
-            let mv = position.parse_uci(word).ok()?;
+        let play = |word: &str| {
+            let mv = match position.parse_uci(word) {
+                Err(UciMoveError::Malformed(_)) => position.parse_san(word).ok()?,
+                parsed => parsed.ok()?,
+            };
             position = position.play(mv).ok()?;
             Some(mv)
         };
-        let moves: Vec<_> = words.iter().map_while(play).collect();
+        let words = words.iter().copied().map(without_move_number).filter(|word| !word.is_empty());
+        let moves: Vec<_> = words.map_while(play).collect();
         if moves.first().is_some_and(|mv| self.allowed.contains(mv)) { moves } else { Vec::new() }
     }
 
@@ -107,13 +138,16 @@ impl Lines {
 
     fn led_by(&self, mv: Move) -> Report {
         let mut known = self.by_rank.values().chain(&self.unproven);
-        let best = known.clone().find(|line| line.moves[0] == mv).cloned().unwrap_or_else(|| {
-            // An engine may give a book move or a forced one with no score at all.
-            let guess = || Score::Centipawns(evaluate(&self.position));
-            let score = known.next().map_or_else(guess, |line| line.score);
-            Line { score, moves: vec![mv] }
-        });
-        self.report_of([&best].into_iter().chain(self.by_rank.values()))
+        let line = known.clone().find(|line| line.moves[0] == mv);
+        let score = self.lone_score.or(line.or(known.next()).map(|line| line.score));
+        let moves = match line {
+            _ if self.lone_moves.first() == Some(&mv) => self.lone_moves.clone(),
+            Some(line) => line.moves.clone(),
+            None => vec![mv],
+        };
+        let best = Line { score: score.unwrap_or(Score::Centipawns(0)), moves };
+        let report = self.report_of([&best].into_iter().chain(self.by_rank.values()));
+        Report { is_unscored: score.is_none(), claimed_speed: self.claimed_speed, ..report }
     }
 
     fn report_of<'a>(&self, candidates: impl Iterator<Item = &'a Line>) -> Report {
@@ -125,16 +159,29 @@ impl Lines {
                 lines.push(line.clone());
             }
         }
-        Report { depth: self.depth, nodes: self.nodes, elapsed: self.started.elapsed(), lines }
+        Report::new(self.depth, self.nodes, self.started.elapsed(), lines)
     }
 }
 
+/// Takes "1." or "1..." off a word of a line in SAN.
+fn without_move_number(word: &str) -> &str {
+    let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '.');
+    word.rsplit_once('.').filter(|(number, _)| is_number(number)).map_or(word, |(_, mv)| mv)
+}
+
+/// With no unit, a whole number is in centipawns and a fraction in pawns.
 fn parse_score(words: &[&str]) -> Option<Score> {
-    let [unit, value, ..] = words else { return None };
-    let value = value.parse::<i32>().ok()?.clamp(-MAX_SCORE, MAX_SCORE);
-    match *unit {
-        "cp" => Some(Score::Centipawns(value)),
-        "mate" if value != 0 => Some(Score::Mate(value)),
-        _ => None,
+    let number = |word: &str, scale: f64| {
+        let value = word.parse::<f64>().ok().filter(|value| value.is_finite())?;
+        Some(((value * scale).round() as i32).clamp(-MAX_SCORE, MAX_SCORE))
+    };
+    match *words {
+        ["cp", value, ..] => number(value, 1.0).map(Score::Centipawns),
+        ["mate", value, ..] => number(value, 1.0).filter(|&moves| moves != 0).map(Score::Mate),
+        ["lowerbound" | "upperbound", ref rest @ ..] if rest.len() > 1 => parse_score(&rest[..2]),
+        [value, ..] => {
+            number(value, if value.contains('.') { 100.0 } else { 1.0 }).map(Score::Centipawns)
+        }
+        [] => None,
     }
 }

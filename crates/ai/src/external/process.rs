@@ -1,11 +1,14 @@
 //! A child process as lines of text in and out, with neither direction able to block us.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{self, Path};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use super::failure::quotable;
 
 /// Far more than the longest real line: a variation of 250 moves is about 1,300 bytes.
 const MAX_LINE_BYTES: u64 = 16 * 1024;
@@ -25,24 +28,28 @@ pub(super) struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<Output>,
+    /// Gets its one message when the process closes its standard error.
+    last_error_line: Receiver<String>,
     ended: bool,
 }
 
 impl Process {
-    pub fn spawn(path: &Path) -> io::Result<Self> {
-        let mut command = command_for(path)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    pub fn spawn(path: &Path, args: &[OsString]) -> io::Result<Self> {
+        let mut command = command_for(path, args)?;
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         detach(&mut command);
         let mut child = command.spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let (input, to_write) = mpsc::channel();
         let (read, output) = mpsc::sync_channel(MAX_QUEUED_LINES);
-        let process = Self { child, input, output, ended: false };
+        let (said, last_error_line) = mpsc::channel();
+        let process = Self { child, input, output, last_error_line, ended: false };
 
-        let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let ((stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let thread = |name: &str| thread::Builder::new().name(name.into());
         thread("engine input").spawn(move || write_lines(&to_write, stdin))?;
         thread("engine output").spawn(move || read_lines(stdout, &read))?;
+        thread("engine errors").spawn(move || last_line(stderr).map(|line| said.send(line)))?;
         Ok(process)
     }
 
@@ -57,6 +64,11 @@ impl Process {
             Err(RecvTimeoutError::Timeout) => Output::Silence,
             Err(RecvTimeoutError::Disconnected) => Output::Closed,
         }
+    }
+
+    /// The last thing that a process that has ended wrote to its standard error.
+    pub fn last_error_line(&self) -> Option<String> {
+        self.last_error_line.recv_timeout(Duration::from_secs(1)).ok()
     }
 
     /// Kills the process and whatever it started, and tells how it ended.
@@ -81,15 +93,23 @@ impl Drop for Process {
     }
 }
 
-/// Engines look for their networks and books in the working folder, so they run in their own.
-fn command_for(path: &Path) -> io::Result<Command> {
+/// Engines look for their networks and books in the working folder, so they run in their own,
+/// unless an argument names a file from ours.
+fn command_for(path: &Path, args: &[OsString]) -> io::Result<Command> {
     if !path.exists() {
         // A bare name is looked up on `PATH`.
         return Ok(Command::new(path));
     }
     let path = path::absolute(path)?;
     let mut command = Command::new(&path);
-    command.current_dir(path.parent().unwrap_or(&path));
+    let names_our_file = |arg: &OsString| {
+        let text = arg.to_string_lossy();
+        let file = Path::new(text.split_once('=').map_or(&*text, |(_, value)| value));
+        file.is_relative() && file.exists()
+    };
+    if !args.iter().any(names_our_file) {
+        command.current_dir(path.parent().unwrap_or(&path));
+    }
     Ok(command)
 }
 
@@ -132,4 +152,16 @@ fn read_lines(pipe: impl Read, lines: &SyncSender<Output>) {
         }
         line.clear();
     }
+}
+
+fn last_line(pipe: impl Read) -> Option<String> {
+    let mut pipe = BufReader::new(pipe);
+    let (mut line, mut last) = (Vec::new(), Vec::new());
+    while let Ok(1..) = pipe.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+        if !line.trim_ascii().is_empty() {
+            std::mem::swap(&mut line, &mut last);
+        }
+        line.clear();
+    }
+    (!last.is_empty()).then(|| quotable(&String::from_utf8_lossy(&last)))
 }

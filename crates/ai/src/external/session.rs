@@ -1,88 +1,79 @@
 //! The conversation with one running engine.
 
-use std::io;
-use std::path::Path;
-use std::process::ExitStatus;
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::commands::{History, move_time};
+use super::commands::History;
+use super::failure::{Failure, quotable};
 use super::lines::Lines;
 use super::option::{self, EngineOption, OptionKind};
 use super::process::{Output, Process};
-use crate::{Limits, Report, Request, Stop};
+use super::watch::{Patience, Watch};
+use crate::{Report, Request, Stop};
 
 const POLL: Duration = Duration::from_millis(5);
-/// Ethereal loses a `stop` that comes before its search is under way, and then never answers.
-const TIME_TO_GET_GOING: Duration = Duration::from_millis(500);
 /// No real engine prints this many lines in [`FLOOD_WINDOW`] in answer to one command.
 const FLOOD_LINES: usize = 50_000;
 const FLOOD_WINDOW: Duration = Duration::from_secs(10);
 const MAX_OPTIONS: usize = 1000;
 
-/// How long an engine may take.
+/// What it takes to start an engine, and to start it again.
+#[derive(Clone, Default)]
+pub(super) struct Launch {
+    pub path: PathBuf,
+    pub args: Vec<OsString>,
+    pub patience: Patience,
+    /// Once this is raised, nothing is waited for.
+    pub shutdown: Stop,
+}
+
+/// An engine may put off loading its network until its first game.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
-    /// To answer `uci`.
-    pub greeting: Duration,
-    /// To answer `isready`, which may mean loading a network or clearing a large table.
-    pub preparing: Duration,
-    /// To print anything, during a search that should end by itself.
-    pub silence: Duration,
-    /// To move, after it has been told to stop.
-    pub stopping: Duration,
-}
-
-impl Default for Patience {
-    fn default() -> Self {
-        let [greeting, preparing, silence, stopping] = [10, 30, 120, 5].map(Duration::from_secs);
-        Self { greeting, preparing, silence, stopping }
-    }
-}
-
-/// Each message follows the engine's name.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Failure {
-    #[error("could not be started: {0}")]
-    Spawn(#[from] io::Error),
-    #[error("is not a UCI chess engine: it {0}")]
-    NoEngine(Box<Failure>),
-    #[error("quit unexpectedly{}", .0.map_or(String::new(), |status| format!(" ({status})")))]
-    Ended(Option<ExitStatus>),
-    #[error("did not answer \"{0}\" in time")]
-    Hung(&'static str),
-    #[error("flooded its output")]
-    Flood,
-    #[error("answered with \"{0}\", which it may not play here")]
-    IllegalMove(String),
-    #[error("does not play Chess960")]
-    NoChess960,
+enum Loading {
+    NotBegun,
+    Since(Instant),
+    Done,
 }
 
 pub(super) struct Session {
     process: Process,
     patience: Patience,
+    shutdown: Stop,
     name: Option<String>,
     options: Vec<EngineOption>,
     /// When we last began to count lines, and the count since.
     flow: (Instant, usize),
+    /// The error that the engine has reported since it last showed itself to work.
+    error: Option<String>,
+    /// When that error came, or we last sent a `go` in spite of it.
+    stalled: Option<Instant>,
+    loading: Loading,
     lines: usize,
     chess960: bool,
     in_game: bool,
 }
 
 impl Session {
-    pub fn start(path: &Path, patience: Patience) -> Result<Self, Failure> {
+    pub fn start(launch: &Launch) -> Result<Self, Failure> {
         let mut session = Self {
-            process: Process::spawn(path)?,
-            patience,
+            process: Process::spawn(&launch.path, &launch.args)?,
+            patience: launch.patience,
+            shutdown: launch.shutdown.clone(),
             name: None,
             options: Vec::new(),
             flow: (Instant::now(), 0),
+            error: None,
+            stalled: None,
+            loading: Loading::NotBegun,
             lines: 1,
             chess960: false,
             in_game: false,
         };
-        session.greet().map_err(|failure| Failure::NoEngine(Box::new(failure)))?;
+        session.greet().map_err(|failure| match failure {
+            Failure::GaveUp(_) | Failure::ShutDown => failure,
+            _ => Failure::NoEngine(Box::new(failure)),
+        })?;
         for name in [option::OWN_BOOK, option::PONDER] {
             if session.option(name).is_some() {
                 session.send(format!("setoption name {name} value false"));
@@ -100,7 +91,14 @@ impl Session {
         &self.options
     }
 
+    pub fn has_reported_error(&self) -> bool {
+        self.error.is_some()
+    }
+
     pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), Failure> {
+        if let Loading::Since(_) = self.loading {
+            self.load(&Stop::default())?;
+        }
         let value = value.map_or(String::new(), |value| format!(" value {value}"));
         self.send(format!("setoption name {name}{value}"));
         self.wait_until_ready()
@@ -108,6 +106,26 @@ impl Session {
 
     pub fn forget_game(&mut self) {
         self.in_game = false;
+    }
+
+    /// Begins the first game, and tells whether the engine is ready for it. If `stop` ends the
+    /// wait, the engine goes on loading, and the next call waits on.
+    pub fn load(&mut self, stop: &Stop) -> Result<bool, Failure> {
+        if let Loading::NotBegun = self.loading {
+            self.send("ucinewgame");
+            self.send("isready");
+            (self.loading, self.in_game) = (Loading::Since(Instant::now()), true);
+        }
+        while let Loading::Since(began) = self.loading {
+            if self.receive()?.is_some_and(|line| line == "readyok") {
+                (self.loading, self.stalled) = (Loading::Done, None);
+            } else if stop.is_stopped() {
+                return Ok(false);
+            } else if began.elapsed() > self.patience.loading {
+                return Err(Failure::Hung("isready"));
+            }
+        }
+        Ok(true)
     }
 
     /// Returns only after this search's `bestmove`, so no answer can be taken for a later one's.
@@ -118,29 +136,40 @@ impl Session {
         stop: &Stop,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, Failure> {
-        let mut lines = Lines::new(history.position(), request);
-        self.prepare(history, lines.wanted())?;
+        let position = history.position();
+        self.prepare(history, Lines::new(position, request).wanted())?;
         self.send(history.position_command());
         self.send(history.go_command(&request.limits, &request.only));
+        self.stalled = self.error.as_deref().is_some_and(is_error).then(Instant::now);
 
-        let mut watch = Watch::new(&request.limits, history, self.patience);
+        let mut lines = Lines::new(position, request);
+        let mut watch = Watch::new(&request.limits, position.turn(), self.patience);
         loop {
             if let Some(line) = self.receive()? {
-                watch.last_heard = Some(Instant::now());
+                watch.hear(&line);
                 let mut words = line.split_whitespace();
-                match words.next() {
-                    Some("info") if lines.read(&line) => progress(&lines.report()),
-                    Some("bestmove") => {
-                        let mv: String = words.next().unwrap_or("").chars().take(12).collect();
+                match (words.next(), words.next()) {
+                    (Some("info"), Some(word)) if word != "string" => {
+                        (self.error, self.stalled) = (None, None);
+                        if lines.read(&line) {
+                            progress(&lines.report());
+                        }
+                    }
+                    (Some("bestmove"), mv) => {
+                        let mv: String = mv.unwrap_or("").chars().take(12).collect();
                         // Stopped before its first depth, Ethereal answers "a1a1". That is no fault.
                         let so_far = || lines.so_far().filter(|_| stop.is_stopped());
-                        return lines.conclude(&mv).or_else(so_far).ok_or(Failure::IllegalMove(mv));
+                        self.stalled = None;
+                        let error = self.error.take();
+                        let failure =
+                            || error.map_or(Failure::IllegalMove(mv.clone()), Failure::GaveUp);
+                        return lines.conclude(&mv).or_else(so_far).ok_or_else(failure);
                     }
                     _ => {}
                 }
             }
             let has_enough = request.limits.nodes.is_some_and(|limit| lines.nodes() >= limit);
-            if watch.should_stop(has_enough || stop.is_stopped())? {
+            if watch.should_stop(has_enough || stop.is_stopped(), lines.has_line())? {
                 self.send("stop");
             }
         }
@@ -160,6 +189,7 @@ impl Session {
     }
 
     fn prepare(&mut self, history: &History, lines: usize) -> Result<(), Failure> {
+        self.load(&Stop::default())?;
         if let Some(&OptionKind::Spin { max, .. }) = self.option(option::LINES)
             && lines != self.lines
         {
@@ -170,6 +200,8 @@ impl Session {
             self.option(option::CHESS960).ok_or(Failure::NoChess960)?;
             self.chess960 = history.is_chess960();
             self.send(format!("setoption name {} value {}", option::CHESS960, self.chess960));
+            // Some engines take up the variant only with a new game.
+            self.in_game = false;
         }
         if !std::mem::replace(&mut self.in_game, true) {
             self.send("ucinewgame");
@@ -197,7 +229,10 @@ impl Session {
         let asked = Instant::now();
         while asked.elapsed() < patience {
             match self.receive()? {
-                Some(line) if line == answer => return Ok(()),
+                Some(line) if line == answer => {
+                    self.stalled = None;
+                    return Ok(());
+                }
                 Some(line) => other_line(&line),
                 None => {}
             }
@@ -212,59 +247,46 @@ impl Session {
 
     /// The next line, if one comes within a moment.
     fn receive(&mut self) -> Result<Option<String>, Failure> {
+        if self.shutdown.is_stopped() {
+            return Err(Failure::ShutDown);
+        }
         if self.flow.0.elapsed() > FLOOD_WINDOW {
             self.flow = (Instant::now(), 0);
         }
         match self.process.receive(POLL) {
             Output::Line(line) if self.flow.1 < FLOOD_LINES => {
                 self.flow.1 += 1;
+                self.note_error(&line);
                 Ok(Some(line))
             }
             Output::Line(_) | Output::EndlessLine => Err(Failure::Flood),
+            // Lc0 stays alive after an error, but will never move.
+            Output::Silence
+                if self.stalled.is_some_and(|at| at.elapsed() > self.patience.recovering) =>
+            {
+                Err(Failure::GaveUp(self.error.take().unwrap_or_default()))
+            }
             Output::Silence => Ok(None),
-            Output::Closed => Err(Failure::Ended(self.process.end())),
+            Output::Closed => {
+                let status = self.process.end();
+                let last_words = self.error.take().or_else(|| self.process.last_error_line());
+                Err(Failure::Ended { status, last_words })
+            }
+        }
+    }
+
+    fn note_error(&mut self, line: &str) {
+        if is_error(line) {
+            (self.error, self.stalled) = (Some(quotable(line)), Some(Instant::now()));
+        } else if let Some(text) = line.strip_prefix("info ")
+            && text.strip_prefix("string ").is_some_and(is_error)
+        {
+            // Stockfish explains itself in several such lines before it quits; the first says most.
+            self.error.get_or_insert_with(|| quotable(line));
         }
     }
 }
 
-/// Decides when a search must be stopped, and when the engine is past hope.
-struct Watch {
-    patience: Patience,
-    started: Instant,
-    time_allowed: Option<Duration>,
-    ends_by_itself: bool,
-    last_heard: Option<Instant>,
-    stopped: Option<Instant>,
-}
-
-impl Watch {
-    fn new(limits: &Limits, history: &History, patience: Patience) -> Self {
-        let turn = history.position().turn();
-        let on_clock = limits.clock.as_ref().map(|clock| clock.remaining[turn.index()]);
-        Self {
-            patience,
-            started: Instant::now(),
-            time_allowed: move_time(limits).into_iter().chain(on_clock).min(),
-            ends_by_itself: limits.depth.or(limits.mate).is_some(),
-            last_heard: None,
-            stopped: None,
-        }
-    }
-
-    /// True once at most: at the moment to send `stop`.
-    fn should_stop(&mut self, wanted: bool) -> Result<bool, Failure> {
-        if let Some(stopped) = self.stopped {
-            let is_hung = stopped.elapsed() > self.patience.stopping;
-            return if is_hung { Err(Failure::Hung("stop")) } else { Ok(false) };
-        }
-        let elapsed = self.started.elapsed();
-        let is_overdue = self.time_allowed.is_some_and(|allowed| elapsed > allowed);
-        let is_silent = match self.last_heard {
-            Some(heard) => self.ends_by_itself && heard.elapsed() > self.patience.silence,
-            None => self.time_allowed.is_none() && elapsed > self.patience.preparing,
-        };
-        let is_under_way = self.last_heard.is_some() || elapsed > TIME_TO_GET_GOING;
-        self.stopped = (is_under_way && (wanted || is_overdue || is_silent)).then(Instant::now);
-        Ok(self.stopped.is_some())
-    }
+fn is_error(line: &str) -> bool {
+    line.get(.."error".len()).is_some_and(|start| start.eq_ignore_ascii_case("error"))
 }

@@ -5,58 +5,15 @@ use std::process::Command;
 use std::time::Duration;
 
 use tabiya_core::{CastlingNotation, Move, Position, Score};
-use tempfile::TempDir;
 
+use super::stand_in::StandIn;
+use super::watch::Patience;
 use super::*;
 
 const BRIEF: Duration = Duration::from_millis(100);
 
-/// A shell script in a folder of its own, where it leaves its id and the commands that it got.
-struct StandIn(TempDir);
-
-impl StandIn {
-    fn program(body: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("text"), format!("#!/bin/sh\necho $$ >id\n{body}\n")).unwrap();
-        // A file that this process wrote could be "busy" in another test's child.
-        let mut install = Command::new("install");
-        assert!(install.args(["text", "engine"]).current_dir(&folder).status().unwrap().success());
-        Self(folder)
-    }
-
-    /// A well-behaved engine, but for the `case` branches given.
-    fn engine(branches: &str) -> Self {
-        Self::program(&format!(
-            "while read -r line; do echo \"$line\" >>heard; case $line in
-                {branches}
-                uci) echo 'id name Stand-in'
-                    echo 'option name Hash type spin default 1 min 1 max 8'
-                    echo 'option name MultiPV type spin default 1 min 1 max 3'
-                    echo 'option name OwnBook type check default true'
-                    echo 'option name Ponder type check default true'
-                    echo uciok;;
-                isready) echo readyok;;
-                go*) echo 'info depth 1 score cp 5 pv e2e4'; echo 'bestmove e2e4';;
-            esac; done"
-        ))
-    }
-
-    fn path(&self) -> PathBuf {
-        self.0.path().join("engine")
-    }
-
-    fn start(&self) -> External {
-        External::start(&self.path()).unwrap()
-    }
-
-    fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.0.path().join(file)).unwrap()
-    }
-
-    fn is_running(&self) -> bool {
-        let id = rustix::process::Pid::from_raw(self.read("id").trim().parse().unwrap());
-        rustix::process::test_kill_process(id.unwrap()).is_ok()
-    }
+fn start_with(stand_in: &StandIn, patience: Patience) -> Result<External, EngineError> {
+    External::start_with(Launch { path: stand_in.path(), patience, ..Launch::default() })
 }
 
 fn request() -> Request {
@@ -79,6 +36,10 @@ fn lines(report: &Report) -> Vec<(Score, String)> {
 fn a_program_that_is_no_engine_is_named_and_ended() {
     for (body, reason) in [
         ("exit 3", "quit unexpectedly (exit status: 3)"),
+        (
+            "echo No such flag >&2; exit 1",
+            "quit unexpectedly (exit status: 1), saying \"No such flag\"",
+        ),
         ("exec yes", "flooded its output"),
         ("exec cat /dev/zero", "flooded its output"),
     ] {
@@ -96,7 +57,7 @@ fn a_program_that_is_no_engine_is_named_and_ended() {
 fn a_silent_program_is_given_up_on() {
     let program = StandIn::program("exec sleep 600");
     let patience = Patience { greeting: BRIEF, ..Patience::default() };
-    let error = External::start_with(&program.path(), patience).err().unwrap().to_string();
+    let error = start_with(&program, patience).err().unwrap().to_string();
     assert!(error.ends_with("it did not answer \"uci\" in time"), "{error}");
 }
 
@@ -115,6 +76,10 @@ fn a_failed_search_says_why_and_leaves_no_process() {
         ("kill -KILL $$", "quit unexpectedly (signal: 9"),
         ("exec yes info nodes 1", "flooded its output"),
         ("exec sleep 600", "did not answer \"stop\" in time"),
+        (
+            "echo info string ERROR: no net; echo info string ERROR: bye; exit 1",
+            "quit unexpectedly (exit status: 1), saying \"info string ERROR: no net\"",
+        ),
         ("echo bestmove e2e5", "answered with \"e2e5\""),
         ("echo bestmove a1a1", "answered with \"a1a1\""),
         ("echo 'bestmove (none)'", "answered with \"(none)\""),
@@ -125,7 +90,7 @@ fn a_failed_search_says_why_and_leaves_no_process() {
         if on_go.contains("sleep") {
             (patience.stopping, request.limits.time) = (BRIEF, Some(BRIEF));
         }
-        let mut engine = External::start_with(&stand_in.path(), patience).unwrap();
+        let mut engine = start_with(&stand_in, patience).unwrap();
         let error = search(&mut engine, &request).unwrap_err();
         assert!(error.starts_with(&format!("Stand-in {reason}")), "{error}");
         assert!(!stand_in.is_running(), "{on_go}");
@@ -176,6 +141,91 @@ fn only_legal_lines_and_exact_scores_get_through() {
 }
 
 #[test]
+fn what_an_engine_says_is_used_however_it_says_it() {
+    let cp = |centipawns| Some(Score::Centipawns(centipawns));
+    for (infos, best, score, moves) in [
+        (&["depth 2 score 35 pv e2e4 e7e5"][..], "e2e4", cp(35), "e2e4 e7e5"),
+        (&["score -1.25 pv e2e4"], "e2e4", cp(-125), "e2e4"),
+        (&["score cp +7.6 pv e2e4"], "e2e4", cp(8), "e2e4"),
+        (&["depth 9 score cp -321"], "e2e4", cp(-321), "e2e4"),
+        (&["score mate 3"], "e2e4", Some(Score::Mate(3)), "e2e4"),
+        (&["score cp 1 pv e2e4 e7e5", "score cp 44"], "e2e4", cp(44), "e2e4 e7e5"),
+        (&["score cp 1 pv e2e4", "currmove a2a3 score cp -70"], "e2e4", cp(1), "e2e4"),
+        (&["score cp 9", "pv d2d4", "score cp 12", "pv e2e4 c7c5"], "e2e4", cp(12), "e2e4 c7c5"),
+        (&["score cp 20 pv 1. e4 e5 2.Nf3 2... Nc6 nodes 5"], "e4", cp(20), "e2e4 e7e5 g1f3 b8c6"),
+        (&["score cp 20 pv Ng1-f3 d7-d5"], "g1f3", cp(20), "g1f3 d7d5"),
+        (&["score cp 20 pv 52-54"], "e2e4", cp(20), "e2e4"),
+        (&["pv e2e4 e7e5"], "e2e4", None, "e2e4 e7e5"),
+        (&["score nan pv e2e4"], "e2e4", None, "e2e4"),
+        (&[], "e2e4", None, "e2e4"),
+    ] {
+        let infos: String = infos.iter().map(|info| format!("echo 'info {info}'; ")).collect();
+        let stand_in = StandIn::engine(&format!("go*) {infos}echo bestmove {best};;"));
+        let report = search(&mut stand_in.start(), &request()).unwrap();
+        assert_eq!((report.score(), &*lines(&report)[0].1), (score, moves), "{infos}");
+    }
+}
+
+#[test]
+fn a_forced_move_with_no_score_gets_that_of_the_next_position() {
+    let stand_in = StandIn::engine(
+        "position*moves*) next=1;;
+        go*) if [ $next ]; then echo 'info score mate 1 pv b7h7'; echo bestmove b7h7
+            else echo bestmove h8g8; fi;;",
+    );
+    let mut request = request();
+    request.start = Position::from_fen("7k/1R6/8/8/8/8/R7/K7 b - -").unwrap();
+    let report = search(&mut stand_in.start(), &request).unwrap();
+    assert_eq!(lines(&report), [(Score::Mate(-1), "h8g8".to_owned())]);
+    assert!(report.score().is_some());
+}
+
+#[test]
+fn an_analysis_with_no_lines_is_ended_so_that_it_shows_something() {
+    let stand_in = StandIn::engine("go*) echo 'info score cp 77';; stop) echo bestmove d2d4;;");
+    let mut engine =
+        start_with(&stand_in, Patience { first_line: BRIEF, ..Patience::default() }).unwrap();
+    let report = search(&mut engine, &Request::new(Position::initial(), Vec::new())).unwrap();
+    assert_eq!(lines(&report), [(Score::Centipawns(77), "d2d4".to_owned())]);
+}
+
+#[test]
+fn an_error_is_shown_if_the_engine_does_not_carry_on() {
+    for branches in [
+        "ucinewgame|go*) echo 'error No network';;",
+        "ucinewgame) echo 'error No network';; go*) ;;",
+        "ucinewgame) echo 'error No network'; exec sleep 600;;",
+        "go*) echo 'error No network'; echo bestmove a1a1;;",
+    ] {
+        let stand_in = StandIn::engine(branches);
+        let mut engine =
+            start_with(&stand_in, Patience { recovering: BRIEF, ..Patience::default() }).unwrap();
+        let failure = search(&mut engine, &request()).unwrap_err();
+        assert_eq!(failure, "Stand-in said \"error No network\"", "{branches}");
+    }
+    let stand_in = StandIn::engine("ucinewgame) echo 'error No book';;");
+    assert_eq!(stand_in.start().load(&Stop::default()), Ok(true));
+}
+
+#[test]
+fn loading_has_a_limit_and_goes_on_after_a_stop() {
+    let stand_in = StandIn::engine("ucinewgame) until [ -e loaded ]; do sleep 0.02; done;;");
+    let (mut engine, stopped) = (stand_in.start(), Stop::default());
+    stopped.stop();
+    assert_eq!(engine.load(&stopped), Ok(false));
+    fs::write(stand_in.0.path().join("loaded"), "").unwrap();
+    assert_eq!(engine.load(&Stop::default()), Ok(true));
+    assert!(search(&mut engine, &request()).is_ok());
+    assert_eq!(stand_in.read("heard").matches("ucinewgame").count(), 1);
+
+    let stand_in = StandIn::engine("ucinewgame) exec sleep 600;;");
+    let mut engine =
+        start_with(&stand_in, Patience { loading: BRIEF, ..Patience::default() }).unwrap();
+    let failure = engine.load(&Stop::default()).unwrap_err();
+    assert_eq!(failure.to_string(), "Stand-in did not answer \"isready\" in time");
+}
+
+#[test]
 fn a_stopped_search_is_finished_before_the_next_begins() {
     let stand_in = StandIn::engine(
         "'go infinite') echo 'info depth 1 score cp 1 pv a2a3';;
@@ -213,7 +263,7 @@ fn what_the_engine_cannot_do_is_refused() {
     let stand_in = StandIn::engine("");
     let mut engine = stand_in.start();
     let names: Vec<_> = engine.options().iter().map(|option| option.name.as_str()).collect();
-    assert_eq!(names, ["Hash", "OwnBook"]);
+    assert_eq!(names, ["Hash", "Threads", "OwnBook"]);
     let refusal = engine.set_option("Hash", "9").unwrap_err().to_string();
     assert_eq!(refusal, "Stand-in: \"Hash\" must be a whole number from 1 to 8");
     let refusal = engine.set_option("Style", "wild").unwrap_err().to_string();
