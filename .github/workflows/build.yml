@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         # The packages run on systems at least as new as the one that built them.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -37,6 +37,7 @@ jobs:
         run: |
           cargo fmt --all --check
           cargo clippy --locked --workspace --all-targets -- -D warnings
+          RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
       - name: Package
         run: cargo xtask dist
       - uses: actions/upload-artifact@v4
@@ -45,9 +46,26 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  api:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The API is compared with that of the release's commit.
+          fetch-depth: 0
+      - name: Install Rust
+        run: |
+          rustup toolchain install 1.95.0 --profile minimal
+          rustup default 1.95.0
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/tabiya
+          key: tools-${{ hashFiles('scripts/check-api') }}
+      - run: scripts/check-api
+
   release:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, api]
     runs-on: ubuntu-latest
     permissions:
       contents: write
