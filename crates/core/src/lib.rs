@@ -18,6 +18,7 @@ mod san;
 mod score;
 mod setup;
 mod square;
+mod stable;
 mod status;
 mod uci;
 mod zobrist;

@@ -24,6 +24,7 @@ mod header;
 mod language;
 mod layout;
 mod lexer;
+mod main_line;
 mod problem;
 mod reader;
 mod record;
@@ -35,6 +36,7 @@ mod unread;
 mod writer;
 
 pub use encoding::Encoding;
+pub use main_line::MainLineVisitor;
 pub use problem::{Problem, Severity};
 pub use reader::{Bookmark, Reader, read_str};
 pub use record::{Entry, Record, RecordKind};

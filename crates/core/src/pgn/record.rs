@@ -117,7 +117,10 @@ impl<'a> Record<'a> {
         Entry { game, problems, span: self.span(), kind: self.kind() }
     }
 
-    fn visit<V: Visitor>(&self, visitor: impl Fn(&Header) -> V) -> (Option<V>, Vec<Problem>) {
+    pub(super) fn visit<V: Visitor>(
+        &self,
+        visitor: impl Fn(&Header) -> V,
+    ) -> (Option<V>, Vec<Problem>) {
         let text = self.text();
         let mut report = Report::new(&text, self.start.place);
         let refusal = |message| Err(Refusal(0, message));

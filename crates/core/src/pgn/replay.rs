@@ -16,6 +16,11 @@ const MAX_FAULTS: usize = 1000;
 pub(super) trait Visitor {
     /// A legal or null move.
     fn play(&mut self, _mv: Move) {}
+    /// The same, for those who also want the position before it.
+    #[inline(always)]
+    fn play_from(&mut self, _before: &Position, mv: Move) {
+        self.play(mv);
+    }
     fn number(&mut self) {}
     fn nag(&mut self, _nag: Nag) {}
     fn comment(&mut self, _text: &str, _body: Range<usize>) {}
@@ -139,7 +144,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
             return Err(Refusal(self.lexer.start(), message));
         }
         self.line.last = Some(mv);
-        self.visitor.play(mv);
+        self.visitor.play_from(&self.line.position, mv);
         Ok(())
     }
 
