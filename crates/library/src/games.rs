@@ -27,6 +27,16 @@ impl Origin {
         &self.path
     }
 
+    /// Whether both name a game of the same text in the same file.
+    pub fn is_same_game(&self, other: &Origin) -> bool {
+        (&self.path, self.fingerprint) == (&other.path, other.fingerprint)
+    }
+
+    /// If a row of the file's list has this game's text, how far it is from where the game was.
+    pub fn distance_to(&self, row: &Locator) -> Option<u64> {
+        (row.fingerprint == self.fingerprint).then(|| row.bookmark.offset().abs_diff(self.offset))
+    }
+
     fn new(path: &Path, offset: u64, text: &str) -> Origin {
         Origin { path: path.to_owned(), offset, fingerprint: hash(text.as_bytes()) }
     }
@@ -83,6 +93,29 @@ pub fn open_at(path: &Path, locator: Locator) -> Result<Opened, StorageError> {
         Some(Err(problem)) => Err(refused(path, problem)),
         None => Err(StorageError::Changed { path: path.to_owned() }),
     }
+}
+
+/// The game that `origin` names, as the file has it.
+pub fn read_again(origin: &Origin) -> Result<Game, StorageError> {
+    let (path, fingerprint) = (origin.path(), origin.fingerprint);
+    let failed = StorageError::reading(path);
+    let found = find(&open_regular(path).map_err(failed)?, fingerprint, origin.offset);
+    let found = found.map_err(failed)?.ok_or(StorageError::Changed { path: path.to_owned() })?;
+    Ok(open_at(path, Locator { bookmark: found.bookmark, fingerprint })?.game)
+}
+
+/// Where a save has put `game` in the file, if one has: for a save whose outcome was never heard.
+pub fn find_saved(path: &Path, game: &Game) -> Result<Option<Origin>, StorageError> {
+    let search = || {
+        let (file, text) = (open_regular(path)?, export(game)?);
+        for text in [text.clone(), text.replace('\n', "\r\n")] {
+            if let Some(found) = find(&file, hash(text.as_bytes()), u64::MAX)? {
+                return Ok(Some(Origin::new(path, found.bookmark.offset(), &text)));
+            }
+        }
+        Ok(None)
+    };
+    search().map_err(StorageError::reading(path))
 }
 
 /// Puts `game` in the place of the one that `origin` names.

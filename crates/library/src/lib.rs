@@ -17,7 +17,7 @@ pub mod versioned;
 pub use atomic::write_atomically;
 pub use cache::cache_folder;
 pub use error::StorageError;
-pub use games::{Opened, Origin, append, create, open, open_at, save};
+pub use games::{Opened, Origin, append, create, find_saved, open, open_at, read_again, save};
 pub use list::Locator;
 pub use name::PlayerName;
 pub use slot::Slot;
