@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
 
+use serde_json::{Value, json};
+
 const FOOLS_MATE: &str = "1. f3 e5 2. g4 {Space!} Qh4# 0-1\n\n";
 
 fn start(options: &[&str], input: &str) -> Child {
@@ -68,4 +70,20 @@ fn after_an_interrupt_the_other_games_pass_through() {
     assert!(code == 130 && problems.contains("cancelled"), "{code}: {problems}");
     assert_eq!(output.matches("Space!").count(), 200);
     assert!((1..200).contains(&output.matches("Blunder.").count()));
+}
+
+#[test]
+fn json_has_a_line_for_each_game_with_its_judged_moves() {
+    let variant = "[Variant \"Crazyhouse\"]\n\n1. e4 *\n\n";
+    let (_, output, _) = finish(start(&["--json"], &format!("{variant}{FOOLS_MATE}")));
+    let games: Vec<Value> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let [refused, game] = &games[..] else { panic!("{output}") };
+    assert_eq!((&refused["reviewed"], &refused["moves"]), (&json!(false), &json!([])));
+
+    let blunder = game["moves"].as_array().unwrap().last().unwrap();
+    let fields = ["ply", "san", "judgement", "reason", "kind", "line", "material"];
+    let expected = json!([3, "g4", "blunder", "mate", "allows", ["Qh4#"], 0]);
+    assert_eq!(json!(fields.map(|name| &blunder[name])), expected);
+    assert!(blunder["text"].as_str().unwrap().starts_with("This allows mate in one, Qh4#."));
 }

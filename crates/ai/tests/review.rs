@@ -2,14 +2,16 @@
 
 use std::sync::Mutex;
 
-use tabiya_ai::review::{Depth, Judgement, Summary, Verdict, judge_move, review};
+use tabiya_ai::review::{
+    Depth, Finding, Judgement, Kind, Reason, Summary, Verdict, is_reviewed, judge_move, review,
+};
 use tabiya_ai::{Builtin, Engine, EngineError, Report, Request, Stop};
-use tabiya_core::{Game, Nag, NodeId, Position, pgn};
+use tabiya_core::{Game, Move, Nag, NodeId, Position, Square, pgn};
 
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
 const FORK: &str = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/4K3 b - - 0 1";
 
-/// The built-in engine on a tenth of the nodes, which fails after so many searches.
+/// The built-in engine on a third of the nodes, which fails after so many searches.
 struct Hasty(Builtin, usize);
 
 impl Engine for Hasty {
@@ -29,7 +31,7 @@ impl Engine for Hasty {
     ) -> Result<Report, EngineError> {
         self.1 = self.1.checked_sub(1).ok_or_else(|| EngineError::new("Hasty broke down"))?;
         let mut request = request.clone();
-        request.limits.nodes = request.limits.nodes.map(|nodes| nodes / 10);
+        request.limits.nodes = request.limits.nodes.map(|nodes| nodes / 3);
         self.0.search(&request, stop, progress)
     }
 }
@@ -205,4 +207,90 @@ fn a_single_move_is_judged_and_explained() {
 
     let found = verdict(&white_to_move, "Nc7+");
     assert!(found.about_as_good && found.judgement.is_none() && found.best == missed.best);
+}
+
+fn sans(mut position: Position, moves: &[Move]) -> String {
+    let san = |&mv: &Move| {
+        let san = position.san(mv);
+        position = position.play(mv).unwrap();
+        san
+    };
+    moves.iter().map(san).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_finding_is_read_back_from_the_file_with_its_reason_and_lines() {
+    let game = read(&pgn::write(&reviewed(from(FORK, "1... h6"), Depth::Quick)));
+    let [finding] = &Finding::all(&game)[..] else { panic!("one move was bad") };
+    let explanation = finding.explanation.as_ref().unwrap();
+    assert_eq!((explanation.reason, explanation.kind), (Reason::Fork, Kind::Allows));
+    assert_eq!(
+        (&explanation.squares[..], explanation.material),
+        (&[Square::E8, Square::A8][..], -5)
+    );
+    assert_eq!(explanation.line, finding.punishing_line);
+    let line = sans(*game[finding.node].position(), &explanation.line);
+    assert!(line.starts_with("Nc7+") && line.ends_with("Nxa8"), "{line}");
+    assert!(finding.text.starts_with("This allows Nc7+, forking king and rook. "));
+    assert!(finding.odds.is_some_and(|odds| odds.rating == 1500) && is_reviewed(&game));
+}
+
+#[test]
+fn the_punishing_line_is_a_variation_that_the_next_review_takes_back() {
+    for moves in ["1... h6", "1... h6 2. Nc7+", "1... h6 2. Nc7+ Kd8 3. a3", "1... h6 2. h3"] {
+        let once = reviewed(from(FORK, moves), Depth::Quick);
+        assert_eq!(once.main_line().count(), from(FORK, moves).main_line().count(), "{moves}");
+        assert!(pgn::write(&once).contains("Nxa8"), "{}", pgn::write(&once));
+        assert_eq!(reviewed(read(&pgn::write(&once)), Depth::Quick), once, "{moves}");
+    }
+
+    let mut game = reviewed(from(FORK, "1... h6"), Depth::Quick);
+    let mv = game[at(&game, 1)].position().parse_san("h3").unwrap();
+    game.play(at(&game, 1), mv).unwrap();
+    assert!(!is_reviewed(&game));
+    assert_eq!(reviewed(game, Depth::Quick), reviewed(from(FORK, "1... h6 2. h3"), Depth::Quick));
+}
+
+#[test]
+fn allowing_mate_is_marked_even_in_a_lost_position() {
+    let game = reviewed(from("6k1/5ppp/8/8/8/Q7/R7/4K2R b - - 0 1", "1... Kh8"), Depth::Quick);
+    let marked = "1. e4 {[%eval 12]} e5 {[%eval #3]} 2. Nf3 {[%eval 8]} Nc6 {[%eval 8]} *";
+    let judged = Summary::of(&read(marked)).unwrap().judged;
+    let judgements: Vec<_> = judged.iter().map(|it| it.judgement).collect();
+    assert_eq!(judgements, [Judgement::Inaccuracy, Judgement::Mistake]);
+    assert!(
+        comment(&game, 1).starts_with("Inaccuracy. This allows mate in one"),
+        "{}",
+        comment(&game, 1)
+    );
+}
+
+#[test]
+fn a_few_stray_evaluations_judge_nothing() {
+    let notes = "{[%eval 0.4]} 1. e4 c5 2. Nf3 d6 3. d4 {[%eval 0.4]} cxd4 {[%eval 0.4]} 4. Nxd4 *";
+    assert_eq!(Summary::of(&read(notes)), None);
+}
+
+#[test]
+fn a_move_that_another_program_judged_can_be_explained() {
+    let game = from(FORK, "{[%eval -2.0]} 1... h6 {[%eval 2.5]}");
+    let mut finding = Finding::all(&game).remove(0);
+    assert_eq!((finding.judgement, &finding.explanation), (Judgement::Blunder, &None));
+    finding.explain(&game, &mut *engine(), &Stop::default()).unwrap();
+    assert_eq!(finding.explanation.unwrap().reason, Reason::Fork);
+}
+
+#[test]
+fn a_review_of_version_1_is_read_and_replaced() {
+    let old = read(include_str!("../../../tests/formats/1/review.pgn"));
+    let blunder = Finding::all(&old).pop().unwrap();
+    assert_eq!((blunder.node, blunder.judgement), (at(&old, 10), Judgement::Blunder));
+    assert!(blunder.text.starts_with("This allows mate in 2") && blunder.better_line.len() > 1);
+    assert!(!is_reviewed(&old));
+
+    let mut bare = read(
+        "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 {Too slow?} 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0",
+    );
+    *bare.tags_mut() = old.tags().clone();
+    assert_eq!(pgn::write(&reviewed(old, Depth::Quick)), pgn::write(&reviewed(bare, Depth::Quick)));
 }

@@ -1,7 +1,9 @@
 //! `review`: the games with evaluations, glyphs, better lines and explanations added.
 
 use std::ffi::OsString;
-use std::io;
+mod json;
+
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,6 +30,9 @@ pub(crate) struct Args {
     /// Search eight times as long
     #[arg(long)]
     deep: bool,
+    /// Write a line of JSON for each game, not PGN
+    #[arg(long)]
+    json: bool,
     /// Use this UCI engine, not the built-in one
     #[arg(long, value_name = "PROGRAM")]
     engine: Option<PathBuf>,
@@ -47,7 +52,7 @@ pub(crate) fn run(args: &Args) -> io::Result<ExitCode> {
     let interrupted = catch_interrupt()?;
     let (stop, mut failure, mut number) = (Stop::default(), None, 0);
 
-    let status = rewrite(&args.input, |game, written| {
+    let change = |game: &mut Game, written: &mut dyn Write| {
         number += 1;
         if stop.is_stopped() {
             return Ok(());
@@ -76,7 +81,9 @@ pub(crate) fn run(args: &Args) -> io::Result<ExitCode> {
         }
         bar.finish_and_clear();
         Ok(())
-    })?;
+    };
+    let status =
+        if args.json { json::write(&args.input, change) } else { rewrite(&args.input, change) }?;
     match failure {
         Some(message) => Err(io::Error::other(message)),
         None if stop.is_stopped() => Ok(INTERRUPTED.into()),

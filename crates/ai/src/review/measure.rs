@@ -26,8 +26,9 @@ pub(super) fn centipawns(score: Score) -> i32 {
     }
 }
 
+/// The 1 is Lichess's allowance for an imperfect analysis.
 fn move_accuracy(drop: f32) -> f32 {
-    (103.1668 * (-0.043_544 * drop.max(0.0)).exp() - 3.1669).clamp(0.0, 100.0)
+    (103.1668 * (-0.043_544 * drop.max(0.0)).exp() - 3.1669 + 1.0).clamp(0.0, 100.0)
 }
 
 /// One side's accuracy, from White's win% in each position of the game and that side's moves, as
@@ -63,15 +64,15 @@ mod tests {
     fn a_move_that_loses_nothing_is_perfect() {
         assert_eq!(
             [-5.0, 0.0, 10.0, 95.0].map(|drop| move_accuracy(drop).round()),
-            [100., 100., 64., 0.]
+            [100., 100., 65., 0.]
         );
     }
 
     #[test]
     fn a_game_averages_the_weighted_and_the_harmonic_mean() {
-        // The moves score 100 and 40.0 with weights 0.5 and 10: the means are 42.9 and 57.2.
+        // The moves score 100 and 41.0 with weights 0.5 and 10: the means are 43.8 and 58.2.
         let accuracy = game_accuracy(&[50.0, 50.0, 50.0, 30.0], &[(0, 0.0), (2, 20.0)]).unwrap();
-        assert!((accuracy - 50.02).abs() < 0.01, "{accuracy}");
+        assert!((accuracy - 51.0).abs() < 0.01, "{accuracy}");
         assert_eq!(game_accuracy(&[50.0], &[]), None);
     }
 }

@@ -4,6 +4,9 @@ use tabiya_core::{Color, Move, Position, Role, Square};
 
 use crate::control::{exchange, worth};
 
+/// For how many plies a gain must be kept in order to count.
+const LASTING_PLIES: usize = 4;
+
 /// One move with the positions around it.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -81,6 +84,21 @@ impl Sequence {
         self.steps.len() % 2 == 1 && self.steps.last().is_some_and(|end| end.after.is_checkmate())
     }
 
+    pub fn moves(&self, plies: usize) -> Vec<Move> {
+        self.steps.iter().take(plies).map(|step| step.mv).collect()
+    }
+
+    /// The position after so many plies, or the last one.
+    pub fn position(&self, plies: usize) -> &Position {
+        self.steps.iter().take(plies).next_back().map_or(&self.start, |step| &step.after)
+    }
+
+    /// Where the piece that stands on `square` after so many plies stood at the start.
+    pub fn origin(&self, square: Square, plies: usize) -> Square {
+        let earlier = self.steps.iter().take(plies).rev();
+        earlier.fold(square, |at, step| if step.to() == at { step.from() } else { at })
+    }
+
     /// The moves up to and including `ply`, in SAN.
     pub fn san_through(&self, ply: usize) -> String {
         self.steps[..=ply].iter().map(Step::san).collect::<Vec<_>>().join(" ")
@@ -101,13 +119,13 @@ impl Sequence {
 
     /// The ply at which the attacker takes back, if the defender gives up a greater piece at once
     /// for the one moved at `ply`.
-    pub fn bought_off(&self, ply: usize) -> Option<usize> {
+    pub fn given_up_for(&self, ply: usize) -> Option<usize> {
         let [step, reply, next] = self.steps.get(ply..ply + 3)? else { return None };
-        let is_bought_off = reply.captures_on(step.to())
+        let is_given_up = reply.captures_on(step.to())
             && next.captures_on(step.to())
             && worth(reply.role()) > worth(step.role())
             && !self.ends_in_mate();
-        is_bought_off.then_some(ply + 2)
+        is_given_up.then_some(ply + 2)
     }
 
     /// Whether the capture at `payoff` wins something beyond what the move at `ply` took, and so
@@ -118,12 +136,12 @@ impl Sequence {
 
     /// The attacker's lead in material before `ply`.
     pub fn lead_before(&self, ply: usize) -> i32 {
-        lead(self.steps.get(ply).map_or(&self.start, |step| &step.before), self.attacker())
+        lead(self.position(ply), self.attacker())
     }
 
     /// The attacker's lead in material once `ply` and the captures and checks that follow it are
     /// over, which two quiet moves in a row are taken to show.
-    pub fn lead_after(&self, ply: usize) -> i32 {
+    fn lead_after(&self, ply: usize) -> i32 {
         self.lead_when_calm(ply, 2)
     }
 
@@ -132,12 +150,40 @@ impl Sequence {
         self.lead_when_calm(ply, 1).min(self.lead_after(ply))
     }
 
+    /// The least lead that the attacker has at a lull from `plies` on, over the next few moves.
+    pub fn lasting_lead(&self, plies: usize) -> i32 {
+        (plies..=plies + LASTING_PLIES).map(|at| self.lead_at_lull(at)).min().unwrap_or_default()
+    }
+
+    /// The attacker's lead at the first point from `plies` on where neither side takes anything.
+    pub fn lead_at_lull(&self, plies: usize) -> i32 {
+        // Checks may only put a capture off.
+        let is_lull = |&at: &usize| {
+            let has_check = |step: &&Step| step.before.is_check() || step.after.is_check();
+            let checks = self.steps[at..].iter().take_while(has_check).count();
+            (at..at + checks + 2).all(|at| self.is_settled(at))
+        };
+        let lull = (plies..self.steps.len().saturating_sub(1)).find(is_lull);
+        lull.map_or_else(|| self.final_lead(), |at| self.lead_before(at))
+    }
+
+    /// At least so many plies, if the line has them, and on to the end of any exchange.
+    pub fn settled(&self, plies: usize) -> usize {
+        (plies..self.steps.len()).find(|&it| self.is_settled(it)).unwrap_or(self.steps.len())
+    }
+
+    fn is_settled(&self, plies: usize) -> bool {
+        self.steps.get(plies).is_none_or(|next| next.prize() == 0)
+    }
+
     fn lead_when_calm(&self, ply: usize, quiet_moves: usize) -> i32 {
         let is_quiet = |step: &Step| !step.is_forcing() && !step.before.is_check();
         let rest = self.steps.get(ply + 1..).unwrap_or_default();
-        if let Some(calm) = rest.windows(quiet_moves).find(|steps| steps.iter().all(is_quiet)) {
-            return lead(&calm[0].before, self.attacker());
-        }
+        let calm = rest.windows(quiet_moves).find(|steps| steps.iter().all(is_quiet));
+        calm.map_or_else(|| self.final_lead(), |calm| lead(&calm[0].before, self.attacker()))
+    }
+
+    fn final_lead(&self) -> i32 {
         let Some(last) = self.steps.last() else { return self.lead_before(0) };
         // The line may stop in the middle of an exchange.
         let (end, turn) = (&last.after, last.after.turn());
@@ -152,7 +198,7 @@ pub(super) fn role_at(position: &Position, square: Square) -> Role {
 }
 
 /// How much more material `color` has than the other side, in pawns.
-fn lead(position: &Position, color: Color) -> i32 {
+pub(super) fn lead(position: &Position, color: Color) -> i32 {
     let count = |color, role| position.pieces(color, role).len() as i32;
     Role::ALL.into_iter().map(|role| worth(role) * (count(color, role) - count(!color, role))).sum()
 }

@@ -8,6 +8,9 @@ use super::record::Record;
 
 /// What Lichess takes the starting position to be worth; its files give no score there.
 const INITIAL_SCORE: Score = Score::Centipawns(15);
+/// The share of the moves that another program must have evaluated for that to be an analysis of
+/// the game, and not a few remarks.
+const LEAST_COVERAGE: f32 = 0.6;
 
 /// The accuracy, the graph and the judged moves of a main line.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,30 +41,26 @@ pub struct Judged {
 
 impl Summary {
     /// Needs no engine and one pass over the main line. The evaluations may come from another
-    /// program; moves are then judged by those alone. `None` unless some move has an evaluation
-    /// both before and after it.
+    /// program; moves are then judged by those alone, and most moves must have one both before and
+    /// after. `None` if they do not, or if no move does.
     pub fn of(game: &Game) -> Option<Self> {
-        if game.main_line().all(|node| game[node].notes().eval.is_none()) && !is_reviewed(game) {
+        let has_review = Record::read(game[NodeId::ROOT].notes()).is_some();
+        if !has_review && game.main_line().all(|node| game[node].notes().eval.is_none()) {
             return None;
         }
         let nodes = [NodeId::ROOT].into_iter().chain(game.main_line());
         let graph: Vec<_> =
-            nodes.filter_map(|node| Some((node, whites_chances(game, node)?))).collect();
+            nodes.filter_map(|node| Some((node, win_percent(whites_score(game, node)?)))).collect();
 
         let (mut drops, mut judged) = ([Vec::new(), Vec::new()], Vec::new());
-        let is_reviewed = is_reviewed(game);
-        for (index, pair) in graph.windows(2).enumerate() {
-            let [(parent, before), (node, after)] = [pair[0], pair[1]];
-            if game[node].parent() != Some(parent) || game[node].mv() == Some(Move::NULL) {
-                continue;
-            }
-            let color = game[parent].position().turn();
-            let drop = if color == Color::White { before - after } else { after - before };
-            drops[color.index()].push((index, drop));
-            let found = if is_reviewed {
-                recorded(game, parent, node)
+        for (index, &(node, _)) in graph.iter().skip(1).enumerate() {
+            let Some((before, after)) = movers_scores(game, node) else { continue };
+            let color = !game[node].position().turn();
+            drops[color.index()].push((index, win_percent(before) - win_percent(after)));
+            let found = if has_review {
+                recorded(game, node)
             } else {
-                inferred(game, parent, drop)
+                Judgement::of_scores(before, after).map(|it| (it, alternative(game, node)))
             };
             judged.extend(found.map(|(judgement, better)| Judged {
                 node,
@@ -70,38 +69,54 @@ impl Summary {
                 better,
             }));
         }
+        let (covered, moves) = (drops[0].len() + drops[1].len(), game.main_line().count());
+        if covered == 0 || (!has_review && (covered as f32) < LEAST_COVERAGE * moves as f32) {
+            return None;
+        }
         let chances: Vec<_> = graph.iter().map(|&(_, chances)| chances).collect();
         let accuracy = drops.map(|drops| game_accuracy(&chances, &drops));
-        (accuracy != [None, None]).then_some(Self { accuracy, graph, judged })
+        Some(Self { accuracy, graph, judged })
     }
 }
 
-fn is_reviewed(game: &Game) -> bool {
-    Record::read(game[NodeId::ROOT].notes()).is_some()
+/// Whether the game has a review by this version, up to its last move.
+pub fn is_reviewed(game: &Game) -> bool {
+    Record::read(game[NodeId::ROOT].notes()).is_some_and(|record| !record.is_old)
+        && game.main_line().all(|node| whites_score(game, node).is_some())
 }
 
-fn whites_chances(game: &Game, node: NodeId) -> Option<f32> {
+/// The mover's score before and after the move at `node`.
+pub(super) fn movers_scores(game: &Game, node: NodeId) -> Option<(Score, Score)> {
+    let parent = game[node].parent().filter(|_| game[node].mv() != Some(Move::NULL))?;
+    let (before, after) = (whites_score(game, parent)?, whites_score(game, node)?);
+    let is_white = game[parent].position().turn() == Color::White;
+    Some(if is_white { (before, after) } else { (-before, -after) })
+}
+
+fn whites_score(game: &Game, node: NodeId) -> Option<Score> {
     let position = game[node].position();
-    let is_last = game[node].children().is_empty();
-    let score = match game[node].notes().eval {
-        _ if is_last && position.is_checkmate() => {
-            Score::Mate(if position.turn() == Color::White { -1 } else { 1 })
+    match game[node].notes().eval {
+        _ if game[node].children().is_empty() && position.is_checkmate() => {
+            Some(Score::Mate(if position.turn() == Color::White { -1 } else { 1 }))
         }
         None if node == NodeId::ROOT && *position == tabiya_core::Position::initial() => {
-            INITIAL_SCORE
+            Some(INITIAL_SCORE)
         }
-        eval => eval?,
-    };
-    Some(win_percent(score))
+        // Without a mate on the board, this does not say whose it is.
+        Some(Score::Mate(0)) => None,
+        eval => eval,
+    }
 }
 
-fn recorded(game: &Game, parent: NodeId, node: NodeId) -> Option<(Judgement, Option<Move>)> {
+fn recorded(game: &Game, node: NodeId) -> Option<(Judgement, Option<Move>)> {
     let record = Record::read(game[node].notes())?;
-    let better = record.better.and_then(|uci| game[parent].position().parse_uci(&uci).ok());
+    let before = game[game[node].parent()?].position();
+    let better = record.better_line.first().and_then(|uci| before.parse_uci(uci).ok());
     Some((record.judgement?, better))
 }
 
-fn inferred(game: &Game, parent: NodeId, drop: f32) -> Option<(Judgement, Option<Move>)> {
-    let better = game[parent].children().get(1).and_then(|&variation| game[variation].mv());
-    Some((Judgement::of_drop(drop)?, better))
+/// The first move that the game gives in place of the one at `node`.
+fn alternative(game: &Game, node: NodeId) -> Option<Move> {
+    let siblings = game[game[node].parent()?].children().iter();
+    siblings.filter_map(|&id| game[id].mv()).find(|&mv| Some(mv) != game[node].mv())
 }

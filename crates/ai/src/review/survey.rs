@@ -1,20 +1,31 @@
-//! Searching a whole game: a glance at every position, then a close look where the score moves.
+//! Searching a whole game: quickly at every position, closely where the score moves, and then for
+//! what it takes to comment on the moves that stand out.
 
 use tabiya_core::{Game, NodeId, Score, Status};
 
 use super::Depth;
-use super::crew::Crew;
-use super::look::Look;
+use super::analysis::{Analyser, Analysis};
+use super::comment::{Comment, was_threatened};
+use super::explain::Comparison;
+use super::odds::Prediction;
 use super::sequence::Step;
+use super::workers::Workers;
 use crate::control::hangs;
 use crate::{Engine, EngineError, Line, Request, Stop};
 
-const GLANCE_NODES: u64 = 20_000;
-const CLOSE_NODES: u64 = 150_000;
-/// The change of win%, up or down, that earns a move a close look: a little under an inaccuracy.
+const QUICK_NODES: u64 = 6_000;
+const CLOSE_NODES: u64 = 36_000;
+/// In place of a close search, where only the line is in doubt and not the judgement.
+const PLAIN_NODES: u64 = 16_000;
+/// For a threat, or a move that another player might have chosen.
+const SIDE_NODES: u64 = 2_500;
+/// The change of win%, up or down, that earns a move a close search: a little under an inaccuracy.
 const SUSPECT_CHANGE: f32 = 4.0;
-/// The same for the lead of the best move over the next: a little under a blunder.
+/// The loss that is a blunder however closely one looks.
+const PLAIN_LOSS: f32 = 22.0;
+/// The lead of the best move over the next that earns one: a little under what earns praise.
 const SUSPECT_MARGIN: f32 = 13.0;
+const SUSPECT_MARGIN_IF_HARD: f32 = 9.0;
 /// The points of win% by which a move must beat the engine's for that not to be noise.
 const CLEARLY_BETTER: f32 = 5.0;
 
@@ -22,7 +33,11 @@ const CLEARLY_BETTER: f32 = 5.0;
 pub(super) struct Survey<'a> {
     pub game: &'a Game,
     pub nodes: Vec<NodeId>,
-    pub looks: Vec<Look>,
+    pub analyses: Vec<Analysis>,
+    /// On the move from each position.
+    pub comments: Vec<Option<Comment>>,
+    /// What every limit on nodes is multiplied by.
+    scale: u64,
 }
 
 impl<'a> Survey<'a> {
@@ -41,47 +56,121 @@ impl<'a> Survey<'a> {
             Depth::Deep => 8,
         };
         let nodes: Vec<_> = [NodeId::ROOT].into_iter().chain(game.main_line()).collect();
-        let looks = nodes.iter().map(|&node| Look::finished(game[node].position())).collect();
-        let mut survey = Self { game, nodes, looks };
-        let count = survey.nodes.len();
-        let mut crew = Crew::new(engines, stop, progress);
+        let analyses =
+            nodes.iter().map(|&node| Analysis::finished(game[node].position())).collect();
+        let count = nodes.len();
+        let mut survey = Self { game, nodes, analyses, comments: vec![None; count], scale };
+        let mut workers = Workers::new(engines, stop, progress);
 
-        let glances = crew.search(&vec![true; count], 0.3, |engine, index| {
-            survey.glance(engine, index, GLANCE_NODES * scale, stop)
-        })?;
-        glances.into_iter().for_each(|(index, look)| survey.looks[index] = look);
+        let quick = |analyser: &mut Analyser, index| survey.search_quickly(analyser, index);
+        for (index, analysis) in workers.run(&vec![true; count], 0.3, quick)? {
+            survey.analyses[index] = analysis;
+        }
 
-        // A close look can change a score enough to make the next move suspect too.
+        // A close search can change a score enough to make the next move suspect too.
         let mut examined = vec![false; count];
         while !stop.is_stopped() {
             let wanted: Vec<_> =
                 (0..count).map(|at| !examined[at] && survey.is_suspect(at)).collect();
             if !wanted.contains(&true) {
-                progress(count, count);
-                return Ok(Some(survey));
+                break;
             }
-            let looks = crew.search(&wanted, 0.8, |engine, index| {
-                survey.examine(engine, index, CLOSE_NODES * scale, stop)
-            })?;
-            for (index, look) in looks {
-                (survey.looks[index], examined[index]) = (look, true);
+            let close = |analyser: &mut Analyser, index| survey.search_closely(analyser, index);
+            for (index, analysis) in workers.run(&wanted, 0.7, close)? {
+                (survey.analyses[index], examined[index]) = (analysis, true);
             }
             survey.learn_from_players(&examined);
         }
-        Ok(None)
+        if stop.is_stopped() {
+            return Ok(None);
+        }
+
+        let comment = |analyser: &mut Analyser, index| survey.comment(analyser, index);
+        for (index, comment) in workers.run(&examined, 0.9, comment)? {
+            survey.comments[index] = comment;
+        }
+        if stop.is_stopped() {
+            return Ok(None);
+        }
+        progress(count, count);
+        Ok(Some(survey))
     }
 
     /// The move from position `index`, unless there is none or it is a null move.
-    pub fn step(&self, index: usize) -> Option<Step> {
+    fn step(&self, index: usize) -> Option<Step> {
         let mv = self.game[*self.nodes.get(index + 1)?].mv()?;
         Step::new(*self.game[self.nodes[index]].position(), mv)
     }
 
-    /// Whether the move from `index` was the best, and of a kind that takes some finding.
-    pub fn may_be_only_move(&self, index: usize, look: &Look) -> bool {
-        self.step(index).is_some_and(|step| {
-            let previous = index.checked_sub(1).and_then(|index| self.step(index));
-            let takes_back = previous.is_some_and(|previous| step.captures_on(previous.to()));
+    fn previous_step(&self, index: usize) -> Option<Step> {
+        self.step(index.checked_sub(1)?)
+    }
+
+    /// Nothing if the game ends here by rule.
+    fn request(&self, index: usize) -> Option<Request> {
+        let node = self.nodes[index];
+        (index + 1 < self.nodes.len() || self.game.status(node) == Status::Ongoing)
+            .then(|| request_at(self.game, node))
+    }
+
+    fn search_quickly(
+        &self,
+        analyser: &mut Analyser,
+        index: usize,
+    ) -> Result<Analysis, EngineError> {
+        let Some(request) = self.request(index) else { return Ok(self.analyses[index].clone()) };
+        let nodes = QUICK_NODES * self.scale;
+        let mut analysis = analyser.search(&request, nodes)?;
+        if let Some(step) = self.praiseworthy(index, &analysis) {
+            let odds = Prediction::of(self.game, &request).odds_of(step.mv);
+            let least = if odds.is_hard() { SUSPECT_MARGIN_IF_HARD } else { SUSPECT_MARGIN };
+            analysis.second_best = analyser.second_best(&request, step.mv, nodes / 3)?;
+            if analysis.margin() < least {
+                analysis.second_best = None;
+            }
+        }
+        Ok(analysis)
+    }
+
+    fn search_closely(
+        &self,
+        analyser: &mut Analyser,
+        index: usize,
+    ) -> Result<Analysis, EngineError> {
+        let Some(request) = self.request(index) else { return Ok(self.analyses[index].clone()) };
+        let nodes = self.scale * if self.is_plain(index) { PLAIN_NODES } else { CLOSE_NODES };
+        let mut analysis = analyser.search_line(&request, nodes)?;
+        if let Some(step) = self.praiseworthy(index, &analysis)
+            && self.analyses[index].second_best.is_some()
+        {
+            analysis.second_best = analyser.second_best(&request, step.mv, nodes / 2)?;
+        }
+        Ok(analysis)
+    }
+
+    fn comment(
+        &self,
+        analyser: &mut Analyser,
+        index: usize,
+    ) -> Result<Option<Comment>, EngineError> {
+        let Some(played) = self.step(index) else { return Ok(None) };
+        let (before, after) = (&self.analyses[index], &self.analyses[index + 1]);
+        let mut comparison = Comparison::new(self.previous_step(index), played, before, after);
+        let request = request_at(self.game, self.nodes[index]);
+        let prediction = Prediction::of(self.game, &request);
+        let Some(judgement) = comparison.fault() else {
+            return Ok(Comment::praise(&comparison, before, prediction.odds_of(played.mv)));
+        };
+        let nodes = SIDE_NODES * self.scale;
+        comparison.was_threatened = was_threatened(analyser, &request, &comparison, 2 * nodes)?;
+        let odds = Some(prediction.odds_of_better(analyser, &request, &comparison, nodes)?);
+        Ok(Some(Comment { odds, ..Comment::blame(judgement, &comparison) }))
+    }
+
+    /// The move from `index`, if it was the best, and of a kind that takes some finding.
+    fn praiseworthy(&self, index: usize, analysis: &Analysis) -> Option<Step> {
+        self.step(index).filter(|step| {
+            let takes_back = self.previous_step(index).is_some_and(|it| step.captures_on(it.to()));
             let takes_gift = step.captured().is_some() && hangs(&step.before, step.to());
             let is_obvious = takes_back
                 || takes_gift
@@ -89,81 +178,59 @@ impl<'a> Survey<'a> {
                 || step.after.is_checkmate()
                 || step.mv.promotion().is_some()
                 || (step.captured().is_none() && hangs(&step.before, step.from()));
-            look.best_move() == Some(step.mv) && !is_obvious
+            analysis.best_move() == Some(step.mv) && !is_obvious
         })
     }
 
-    /// Nothing if the game ends here by rule.
-    fn request(&self, index: usize) -> Option<Request> {
-        let node = self.nodes[index];
-        let mut request = Request::new(*self.game.start(), self.game.moves_to(node));
-        request.chess960 = self.game.is_chess960();
-        (index + 1 < self.nodes.len() || self.game.status(node) == Status::Ongoing)
-            .then_some(request)
-    }
-
-    fn glance(
-        &self,
-        engine: &mut dyn Engine,
-        index: usize,
-        nodes: u64,
-        stop: &Stop,
-    ) -> Result<Look, EngineError> {
-        let Some(mut request) = self.request(index) else { return Ok(self.looks[index].clone()) };
-        let mut look = Look::search(engine, &request, nodes, stop)?;
-        if self.may_be_only_move(index, &look) {
-            request.lines = 2;
-            look.runner_up = Look::search(engine, &request, nodes / 2, stop)?.runner_up;
-        }
-        Ok(look)
-    }
-
-    fn examine(
-        &self,
-        engine: &mut dyn Engine,
-        index: usize,
-        nodes: u64,
-        stop: &Stop,
-    ) -> Result<Look, EngineError> {
-        let Some(mut request) = self.request(index) else { return Ok(self.looks[index].clone()) };
-        request.lines = if self.looks[index].margin() >= SUSPECT_MARGIN { 2 } else { 1 };
-        let mut look = Look::search(engine, &request, nodes, stop)?;
-        look.complete(engine, &request, stop)?;
-        Ok(look)
+    /// Whether the position is a short mate, or the moves to and from it are each sound or gross.
+    fn is_plain(&self, index: usize) -> bool {
+        let around = &self.analyses[index.saturating_sub(1)..self.analyses.len().min(index + 2)];
+        let drops: Vec<_> = around.windows(2).map(|pair| pair[0].drop_to(&pair[1])).collect();
+        let is_gross = |drop: &f32| *drop >= PLAIN_LOSS;
+        matches!(self.analyses[index].best.score, Score::Mate(-3..=3))
+            || (drops.iter().any(is_gross)
+                && drops.iter().all(|drop| is_gross(drop) || drop.abs() < SUSPECT_CHANGE))
     }
 
     fn is_suspect(&self, index: usize) -> bool {
         let changes = |from: usize| {
-            let Some([before, after]) = self.looks.get(from..from + 2) else { return false };
-            let lets_mate_go = match (before.best.score, after.score_for_mover()) {
+            let Some([before, after]) = self.analyses.get(from..from + 2) else { return false };
+            let changes_mate = match (before.best.score, after.score_for_mover()) {
                 (Score::Mate(1), _) => after.best_move().is_some(),
                 (Score::Mate(2..), Score::Centipawns(_)) => true,
+                (Score::Centipawns(_), Score::Mate(..0)) => true,
                 _ => false,
             };
-            before.drop_to(after).abs() >= SUSPECT_CHANGE || lets_mate_go
+            before.drop_to(after).abs() >= SUSPECT_CHANGE || changes_mate
         };
         changes(index)
             || index.checked_sub(1).is_some_and(changes)
-            || self.looks[index].margin() >= SUSPECT_MARGIN
+            || self.analyses[index].second_best.is_some()
     }
 
     /// Where a player's move proves clearly better than the engine's, it becomes the best line.
     /// The fault then falls on the move that allowed it.
     fn learn_from_players(&mut self, examined: &[bool]) {
         for index in (0..self.nodes.len() - 1).rev() {
-            let next = &self.looks[index + 1];
+            let next = &self.analyses[index + 1];
             if let Some(step) = self.step(index)
                 && examined[index]
                 && examined[index + 1]
-                && self.looks[index].drop_to(next) <= -CLEARLY_BETTER
+                && self.analyses[index].drop_to(next) <= -CLEARLY_BETTER
             {
                 let score = match next.best.score {
                     Score::Mate(moves @ ..=0) => Score::Mate(1 - moves),
                     score => -score,
                 };
                 let moves = [&[step.mv], &next.best.moves[..]].concat();
-                self.looks[index] = Look { best: Line { score, moves }, runner_up: None };
+                self.analyses[index] = Analysis { best: Line { score, moves }, second_best: None };
             }
         }
     }
+}
+
+pub(super) fn request_at(game: &Game, node: NodeId) -> Request {
+    let mut request = Request::new(*game.start(), game.moves_to(node));
+    request.chess960 = game.is_chess960();
+    request
 }

@@ -2,10 +2,12 @@
 
 use tabiya_core::{Move, Shape};
 
-use super::Judgement;
+use super::analysis::{Analyser, after};
+use super::comment::was_threatened;
 use super::explain::Comparison;
-use super::look::Look;
+use super::measure::win_percent;
 use super::sequence::Step;
+use super::{Explanation, Judgement, Kind};
 use crate::{Engine, EngineError, Request, Stop};
 
 const NODES: u64 = 80_000;
@@ -29,6 +31,10 @@ pub struct Verdict {
     /// Whether the sentence and the arrows give away [`best`](Self::best), which would spoil a
     /// second try.
     pub names_best_move: bool,
+    /// What the sentence says, if it names something on the board.
+    pub explanation: Option<Explanation>,
+    /// How the opponent answers a bad move.
+    pub punishing_line: Vec<Move>,
 }
 
 /// Judges `mv`, played in the position of `request`, in a fraction of a second. The request's
@@ -39,31 +45,50 @@ pub fn judge_move(
     mv: Move,
     stop: &Stop,
 ) -> Result<Verdict, EngineError> {
+    let comparison = compare(&mut Analyser { engine, stop }, request, mv, NODES)?;
+    let judgement = comparison.fault();
+    let best = comparison.best.steps.first().map_or(mv, |step| step.mv);
+    let drop = win_percent(comparison.before) - win_percent(comparison.after);
+    let mut verdict = Verdict {
+        judgement,
+        about_as_good: judgement.is_none() && (mv == best || drop < AS_GOOD),
+        best,
+        sentence: None,
+        arrows: Vec::new(),
+        names_best_move: false,
+        explanation: None,
+        punishing_line: Vec::new(),
+    };
+    if judgement.is_some() {
+        let account = comparison.explain();
+        verdict.punishing_line = comparison.shown(Kind::Allows, account.explanation.as_ref());
+        verdict.sentence = Some(account.sentence);
+        verdict.arrows = account.arrows;
+        verdict.names_best_move = account.names_best_move;
+        verdict.explanation = account.explanation;
+    }
+    Ok(verdict)
+}
+
+/// Searches before and after `mv`, with so many nodes each.
+pub(super) fn compare(
+    analyser: &mut Analyser,
+    request: &Request,
+    mv: Move,
+    nodes: u64,
+) -> Result<Comparison, EngineError> {
     let played = Step::new(request.position(), mv)
         .ok_or_else(|| EngineError::new("the move to judge is not legal"))?;
-    let mut look = |moves: &[Move]| {
-        let mut search = Request::new(request.start, [&request.moves, moves].concat());
-        search.chess960 = request.chess960;
-        let mut look = Look::search(engine, &search, NODES, stop)?;
-        look.complete(engine, &search, stop).map(|()| look)
-    };
-    let (after, before) = (look(&[mv])?, look(&[])?);
-
+    let reply = analyser.search_line(&after(request, &[mv]), nodes)?;
+    let best = analyser.search_line(&after(request, &[]), nodes)?;
     let previous = request
         .moves
         .len()
         .checked_sub(1)
         .and_then(|last| Step::new(request.positions().nth(last)?, request.moves[last]));
-    let comparison = Comparison::new(previous, played, &before, &after);
-    let judgement = comparison.fault();
-    let explanation = judgement.map(|_| comparison.explain());
-    let best = before.best_move().unwrap_or(mv);
-    Ok(Verdict {
-        judgement,
-        about_as_good: judgement.is_none() && (mv == best || before.drop_to(&after) < AS_GOOD),
-        best,
-        names_best_move: explanation.as_ref().is_some_and(|it| it.names_best_move),
-        arrows: explanation.as_ref().map(|it| it.arrows.clone()).unwrap_or_default(),
-        sentence: explanation.map(|it| it.sentence),
-    })
+    let mut comparison = Comparison::new(previous, played, &best, &reply);
+    if comparison.fault().is_some() {
+        comparison.was_threatened = was_threatened(analyser, request, &comparison, nodes / 8)?;
+    }
+    Ok(comparison)
 }

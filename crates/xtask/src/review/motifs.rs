@@ -3,24 +3,25 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use tabiya_ai::review::unstable::{Motif, Reading, best_line, read_line};
+use tabiya_ai::review::unstable::{best_line, told};
+use tabiya_ai::review::{Reason, motifs};
 use tabiya_ai::{Builtin, Engine, Line, Request};
 use tabiya_core::{Move, Position, Score};
 
 use super::Share;
 use crate::data;
 
-const THEMES: [(&str, &[Motif]); 10] = [
-    ("hangingPiece", &[Motif::HangingPiece]),
-    ("fork", &[Motif::Fork]),
-    ("pin", &[Motif::Pin]),
-    ("skewer", &[Motif::Skewer]),
-    ("discoveredAttack", &[Motif::DiscoveredAttack]),
-    ("trappedPiece", &[Motif::TrappedPiece]),
-    ("promotion", &[Motif::Promotion]),
-    ("backRankMate", &[Motif::BackRankMate]),
-    ("smotheredMate", &[Motif::SmotheredMate]),
-    ("mate", &[Motif::Mate, Motif::BackRankMate, Motif::SmotheredMate]),
+const THEMES: [Reason; 10] = [
+    Reason::HangingPiece,
+    Reason::Fork,
+    Reason::Pin,
+    Reason::Skewer,
+    Reason::DiscoveredAttack,
+    Reason::TrappedPiece,
+    Reason::Promotion,
+    Reason::BackRankMate,
+    Reason::SmotheredMate,
+    Reason::Mate,
 ];
 
 #[derive(clap::Args)]
@@ -58,21 +59,24 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
 
     for row in rows {
         let puzzle = Puzzle::parse(row).with_context(|| format!("not a puzzle: {row}"))?;
-        let reading = puzzle.read(&mut engine, args.nodes)?;
-        for ((theme, motifs), agreement) in THEMES.iter().zip(&mut table) {
-            let is_tagged = puzzle.themes.split(' ').any(|tag| tag == *theme);
-            let is_found = reading.motifs.iter().any(|motif| motifs.contains(motif));
+        let line = puzzle.line(&mut engine, args.nodes)?;
+        let found = motifs(&puzzle.start, puzzle.mistake, &line.moves);
+        let told = told(&puzzle.start, puzzle.mistake, &line);
+        for (reason, agreement) in THEMES.iter().zip(&mut table) {
+            let theme = reason.puzzle_theme().unwrap_or_default();
+            let is_tagged = puzzle.themes.split(' ').any(|tag| tag == theme);
+            let is_found = found.contains(reason);
             if is_found {
                 agreement.precision.count(is_tagged);
             }
             if is_tagged {
                 agreement.recall.count(is_found);
             }
-            if reading.told.as_ref().is_some_and(|(motif, _)| motifs.contains(motif)) {
+            if is_found && told.as_ref().is_some_and(|(told, _)| told == reason) {
                 agreement.told.count(is_tagged);
             }
             if is_found != is_tagged && args.show.as_deref() == Some(theme) {
-                println!("{} {row} {:?}", if is_found { "found" } else { "tagged" }, reading.told);
+                println!("{} {row} {told:?}", if is_found { "found" } else { "tagged" });
             }
         }
     }
@@ -83,7 +87,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         "recall",
         rows.len()
     );
-    for ((theme, _), Agreement { precision, recall, told }) in THEMES.iter().zip(table) {
+    for (theme, Agreement { precision, recall, told }) in THEMES.iter().zip(table) {
         println!("{theme:18}{precision:22}{recall:22}{told}");
     }
     Ok(())
@@ -113,14 +117,13 @@ impl<'a> Puzzle<'a> {
         Some(Self { start, mistake: moves[0], solution, themes: fields.get(7)? })
     }
 
-    fn read(&self, engine: &mut Builtin, nodes: Option<u64>) -> Result<Reading> {
-        let line = match nodes {
+    fn line(&self, engine: &mut Builtin, nodes: Option<u64>) -> Result<Line> {
+        Ok(match nodes {
             None => self.solution.clone(),
             Some(nodes) => {
                 engine.new_game();
                 best_line(engine, &Request::new(self.start, vec![self.mistake]), nodes)?
             }
-        };
-        read_line(&self.start, self.mistake, &line).context("an illegal first move")
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use tabiya_core::{Square, attacks};
 
-use super::{Motif, Sequence, Tactic, reach, the};
+use super::{Reason, Sequence, Tactic, reach, the};
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = &line.steps[ply];
@@ -23,7 +23,7 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
             } else {
                 attack(line, ply, from, target)?
             };
-            let tactic = Tactic::new(line, Motif::DiscoveredAttack, ply, payoff, &effect);
+            let tactic = Tactic::new(line, Reason::DiscoveredAttack, ply, payoff, &effect);
             Some(tactic.showing([(from, target)]))
         })
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use tabiya_core::Role;
 
-use super::{Motif, Sequence, Tactic, pair, reach, role_at};
+use super::{Reason, Sequence, Tactic, pair, reach, role_at};
 use crate::control::{hangs, worth};
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
@@ -24,9 +24,9 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         let payoff = line.falls(target, ply).filter(|&at| line.steps[at].from() == forker)?;
         Some((if target == first { second } else { target }, payoff))
     });
-    let bought_off = || Some((second, line.bought_off(ply)?));
-    let (second, payoff) = taken.filter(|&(_, at)| line.collects(ply, at)).or_else(bought_off)?;
+    let given_up_for = || Some((second, line.given_up_for(ply)?));
+    let (second, payoff) = taken.filter(|&(_, at)| line.collects(ply, at)).or_else(given_up_for)?;
     let names = pair(role_at(position, first), role_at(position, second));
-    let tactic = Tactic::new(line, Motif::Fork, ply, payoff, &format!("forking {names}"));
+    let tactic = Tactic::new(line, Reason::Fork, ply, payoff, &format!("forking {names}"));
     Some(tactic.showing([(forker, first), (forker, second)]))
 }

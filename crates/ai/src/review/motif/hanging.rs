@@ -2,7 +2,7 @@
 
 use tabiya_core::{Position, Role};
 
-use super::{Motif, Sequence, Tactic};
+use super::{Reason, Sequence, Tactic};
 use crate::control::{exchange, hangs, worth};
 use crate::review::sequence::Step;
 
@@ -26,8 +26,8 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         arrival: line.previous.filter(|previous| previous.to() == square),
         gain: line.lead_from(ply) - line.lead_before(0),
     };
-    let tactic = Tactic::new(line, capture.motif(), ply, ply, &capture.effect());
-    Some(Tactic { allowed: capture.reproach(), ..tactic }.showing([(square, square)]))
+    let tactic = Tactic::new(line, capture.reason(), ply, ply, &capture.effect());
+    Some(Tactic { allowed: capture.allowed_sentence(), ..tactic }.showing([(square, square)]))
 }
 
 /// Whether the victim could have been taken at once, and a check was only put in first.
@@ -59,19 +59,23 @@ struct Capture<'a> {
 
 impl Capture<'_> {
     /// What the victim took on arriving.
-    fn bait(&self) -> Option<Role> {
+    fn first_victim(&self) -> Option<Role> {
         self.arrival?.captured()
     }
 
-    fn motif(&self) -> Motif {
+    fn reason(&self) -> Reason {
         match self.victim {
-            victim if self.bait().is_some_and(|bait| worth(bait) >= worth(victim)) => {
-                Motif::Recapture
+            victim
+                if self
+                    .first_victim()
+                    .is_some_and(|first_victim| worth(first_victim) >= worth(victim)) =>
+            {
+                Reason::Recapture
             }
-            _ if self.is_delayed => Motif::InBetweenCheck,
-            _ if self.is_defended => Motif::Underdefended,
-            Role::Pawn => Motif::HangingPawn,
-            _ => Motif::HangingPiece,
+            _ if self.is_delayed => Reason::InBetweenMove,
+            _ if self.is_defended => Reason::LosingExchange,
+            Role::Pawn => Reason::HangingPawn,
+            _ => Reason::HangingPiece,
         }
     }
 
@@ -81,7 +85,7 @@ impl Capture<'_> {
     }
 
     /// What is won, with `victim` as the words for the victim.
-    fn spoils(&self, victim: &str) -> String {
+    fn winnings(&self, victim: &str) -> String {
         let taker = self.step.role();
         let price_gap = worth(self.victim) - worth(taker);
         if self.is_outright() {
@@ -97,22 +101,26 @@ impl Capture<'_> {
 
     fn effect(&self) -> String {
         let (name, square) = (self.victim.name(), self.step.to());
-        if self.bait().is_some() {
+        if self.first_victim().is_some() {
             return format!("taking back on {square}");
         }
         let state = if self.is_defended { "" } else { "undefended " };
-        format!("winning {}", self.spoils(&format!("the {state}{name} on {square}")))
+        format!("winning {}", self.winnings(&format!("the {state}{name} on {square}")))
     }
 
-    fn reproach(&self) -> String {
+    fn allowed_sentence(&self) -> String {
         let (name, square, taker) = (self.victim.name(), self.step.to(), self.step.role());
-        let (san, spoils) = (&self.moves, self.spoils("it"));
-        if let Some(bait) = self.bait().filter(|_| self.gain >= worth(self.victim)) {
-            return format!("This gives up the {name} for a {}, as {san} takes back.", bait.name());
+        let (san, winnings) = (&self.moves, self.winnings("it"));
+        if let Some(first_victim) = self.first_victim().filter(|_| self.gain >= worth(self.victim))
+        {
+            return format!(
+                "This gives up the {name} for a {}, as {san} takes back.",
+                first_victim.name()
+            );
         }
         if self.arrival.is_some() {
-            let spoils = if self.bait().is_some() { "material" } else { &spoils };
-            return format!("The {name} is not safe on {square}, and {san} wins {spoils}.");
+            let winnings = if self.first_victim().is_some() { "material" } else { &winnings };
+            return format!("The {name} is not safe on {square}, and {san} wins {winnings}.");
         }
         let state = if !self.is_defended {
             "undefended".to_owned()
@@ -121,6 +129,6 @@ impl Capture<'_> {
         } else {
             "with too few defenders".to_owned()
         };
-        format!("This leaves the {name} on {square} {state}, and {san} wins {spoils}.")
+        format!("This leaves the {name} on {square} {state}, and {san} wins {winnings}.")
     }
 }

@@ -2,19 +2,19 @@
 
 use tabiya_core::{Bitboard, Position, Rank, Role, attacks};
 
-use super::{Motif, Sequence, Tactic};
+use super::{Reason, Sequence, Tactic};
 
 /// The tactic of a line that the engine scores as mate in `moves`.
 pub(in crate::review) fn find(line: &Sequence, moves: i32) -> Option<Tactic> {
     let (first, last) = (line.steps.first()?, line.steps.last()?);
-    let (motif, name) = match &last.after {
+    let (reason, name) = match &last.after {
         end if line.ends_in_mate() && is_smothered(end) => {
-            (Motif::SmotheredMate, "a smothered mate")
+            (Reason::SmotheredMate, "a smothered mate")
         }
         end if line.ends_in_mate() && is_back_rank(end) => {
-            (Motif::BackRankMate, "a back-rank mate")
+            (Reason::BackRankMate, "a back-rank mate")
         }
-        _ => (Motif::Mate, "mate"),
+        _ => (Reason::Mate, "mate"),
     };
     let king = line.start.king(!line.attacker());
     let mate = if first.after.is_checkmate() {
@@ -24,7 +24,7 @@ pub(in crate::review) fn find(line: &Sequence, moves: i32) -> Option<Tactic> {
     };
     let [allowed, missed] = ["allows", "misses"].map(|verb| format!("This {verb} {mate}."));
     let payoff = line.steps.len() - 1;
-    Some(Tactic { motif, ply: 0, payoff, allowed, missed, arrows: vec![(king, king)] })
+    Some(Tactic { reason, ply: 0, payoff, allowed, missed, arrows: vec![(king, king)] })
 }
 
 fn is_smothered(end: &Position) -> bool {

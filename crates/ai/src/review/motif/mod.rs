@@ -1,9 +1,13 @@
 //! Tactics, recognised in a line. A pattern on the board is not enough: the line must cash it in.
 
+mod defender;
 mod discovery;
+mod double_attack;
 mod fork;
 mod hanging;
+mod in_between;
 mod mate;
+mod mate_threat;
 mod pin;
 mod promotion;
 mod skewer;
@@ -11,37 +15,14 @@ mod skewer;
 mod tests;
 mod trapped;
 
-use tabiya_core::{Bitboard, Position, Role, Square, attacks};
+use tabiya_core::{Bitboard, Piece, Position, Role, Square, attacks};
 
+use super::Reason;
 use super::sequence::{Sequence, role_at};
-
-/// A kind of tactic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motif {
-    HangingPiece,
-    HangingPawn,
-    /// Defended, but attacked by a cheaper piece or by more pieces.
-    Underdefended,
-    Recapture,
-    /// A hanging piece that is taken after a check.
-    InBetweenCheck,
-    Fork,
-    /// A pin to the king.
-    Pin,
-    /// A pin to the queen or a rook.
-    RelativePin,
-    Skewer,
-    DiscoveredAttack,
-    TrappedPiece,
-    Promotion,
-    BackRankMate,
-    SmotheredMate,
-    Mate,
-}
 
 /// A motif at a place in a line, with the words and arrows that show it.
 pub(super) struct Tactic {
-    pub motif: Motif,
+    pub reason: Reason,
     /// The ply of the move that springs it.
     pub ply: usize,
     /// The ply of the move that collects.
@@ -56,14 +37,14 @@ pub(super) struct Tactic {
 
 impl Tactic {
     /// A tactic told as its moves and then `effect`, such as "forking king and rook".
-    fn new(line: &Sequence, motif: Motif, ply: usize, payoff: usize, effect: &str) -> Self {
+    pub fn new(line: &Sequence, reason: Reason, ply: usize, payoff: usize, effect: &str) -> Self {
         let moves = line.san_through(ply);
         let [allowed, missed] =
             ["allows", "misses"].map(|verb| format!("This {verb} {moves}, {effect}."));
-        Self { motif, ply, payoff, allowed, missed, arrows: Vec::new() }
+        Self { reason, ply, payoff, allowed, missed, arrows: Vec::new() }
     }
 
-    fn showing(mut self, arrows: impl IntoIterator<Item = (Square, Square)>) -> Self {
+    pub fn showing(mut self, arrows: impl IntoIterator<Item = (Square, Square)>) -> Self {
         self.arrows.extend(arrows);
         self
     }
@@ -80,6 +61,7 @@ impl Tactic {
 }
 
 pub(super) use mate::find as mate;
+pub(super) use mate_threat::threat as mate_threat;
 
 /// Every tactic in the line, other than mate, that wins material or leads to mate: the earliest
 /// first, and of those at one move the one that a player would name first.
@@ -92,6 +74,11 @@ pub(super) fn tactics(line: &Sequence) -> Vec<Tactic> {
         pin::find_helpless_guard,
         trapped::find,
         hanging::find,
+        defender::find_removed,
+        defender::find_overloaded,
+        mate_threat::find_poisoned,
+        double_attack::find,
+        in_between::find,
         promotion::find,
         pin::find_shelter,
     ];
@@ -102,20 +89,20 @@ pub(super) fn tactics(line: &Sequence) -> Vec<Tactic> {
 }
 
 /// The squares that the piece on `square` attacks.
-fn reach(position: &Position, square: Square) -> Bitboard {
+pub(super) fn reach(position: &Position, square: Square) -> Bitboard {
     let reach = |piece| attacks::of(piece, square, position.occupied());
     position.piece_at(square).map_or(Bitboard::EMPTY, reach)
 }
 
 /// The piece that the one on `from` would attack if `front` were not in the way, if it is of the
 /// same colour as `front`.
-fn behind(position: &Position, from: Square, front: Square) -> Option<Square> {
+pub(super) fn behind(position: &Position, from: Square, front: Square) -> Option<Square> {
     let through = attacks::of(position.piece_at(from)?, from, position.occupied() ^ front);
     (through & !reach(position, from) & position.by_color(position.piece_at(front)?.color)).first()
 }
 
 /// "the knight on c6", or just "the king", or "the queen" if she is the only one.
-fn the(position: &Position, square: Square) -> String {
+pub(super) fn the(position: &Position, square: Square) -> String {
     let role = role_at(position, square);
     let is_alone =
         position.piece_at(square).is_some_and(|it| position.pieces(it.color, role).len() == 1);
@@ -132,4 +119,11 @@ fn pair(first: Role, second: Role) -> String {
     } else {
         format!("{} and {}", first.name(), second.name())
     }
+}
+
+/// The pieces that defend the one on `square`.
+fn defenders(position: &Position, square: Square) -> Bitboard {
+    let own = |piece: Piece| position.by_color(piece.color);
+    position.attackers(square, position.occupied())
+        & position.piece_at(square).map_or(Bitboard::EMPTY, own)
 }

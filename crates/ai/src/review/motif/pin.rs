@@ -2,7 +2,7 @@
 
 use tabiya_core::{Bitboard, Position, Role, Square, attacks};
 
-use super::{Motif, Sequence, Tactic, behind, reach, role_at, the};
+use super::{Reason, Sequence, Tactic, behind, reach, role_at, the};
 use crate::control::{exchange, hangs, worth};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,9 +42,7 @@ impl Pin {
     }
 
     fn tactic(self, line: &Sequence, ply: usize, payoff: usize, effect: &str) -> Tactic {
-        let to_king = role_at(&line.steps[ply].after, self.shielded) == Role::King;
-        let motif = if to_king { Motif::Pin } else { Motif::RelativePin };
-        Tactic::new(line, motif, ply, payoff, effect).showing([(self.pinner, self.shielded)])
+        Tactic::new(line, Reason::Pin, ply, payoff, effect).showing([(self.pinner, self.shielded)])
     }
 }
 

@@ -1,6 +1,6 @@
 //! A pawn gets through.
 
-use super::{Motif, Sequence, Tactic};
+use super::{Reason, Sequence, Tactic};
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = &line.steps[ply];
@@ -9,13 +9,12 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     if line.lead_before(ply) - line.lead_before(0) >= 3 && ply > 2 {
         return None;
     }
-    let earlier = line.steps[..ply].iter().step_by(2).rev();
-    let pawn = earlier.fold(step.from(), |at, step| if step.to() == at { step.from() } else { at });
+    let pawn = line.origin(step.from(), ply);
 
     // However far off the promotion is, it is told from the line's first move.
     let effect = match ply {
         0 => "promoting the pawn".to_owned(),
         _ => format!("after which the pawn from {pawn} goes on to promote"),
     };
-    Some(Tactic::new(line, Motif::Promotion, 0, ply, &effect).showing([(pawn, pawn)]))
+    Some(Tactic::new(line, Reason::Promotion, 0, ply, &effect).showing([(pawn, pawn)]))
 }

@@ -1,6 +1,8 @@
 //! A piece must step out of an attack, and a lesser one behind it is taken.
 
-use super::{Motif, Sequence, Tactic, behind, pair, reach, role_at};
+use tabiya_core::Role;
+
+use super::{Reason, Sequence, Tactic, behind, pair, reach, role_at};
 use crate::control::worth;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
@@ -11,14 +13,14 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         let (greater, lesser) = (role_at(position, front), role_at(position, back));
         let payoff = line.falls(back, ply)?;
         let capture = &line.steps[payoff];
-        let is_skewer = worth(greater) > worth(lesser)
+        let is_skewer = worth(greater) > worth(lesser).max(worth(Role::Bishop))
             && (capture.from(), capture.to()) == (skewer, back)
             && line.steps[payoff - 1].from() == front
             && !capture.after.is_checkmate()
             && line.collects(ply, payoff);
         is_skewer.then(|| {
             let effect = format!("skewering {}", pair(greater, lesser));
-            Tactic::new(line, Motif::Skewer, ply, payoff, &effect).showing([(skewer, back)])
+            Tactic::new(line, Reason::Skewer, ply, payoff, &effect).showing([(skewer, back)])
         })
     })
 }

@@ -3,7 +3,7 @@
 use tabiya_core::{Position, Score};
 
 use crate::Line;
-use crate::review::unstable::read_line;
+use crate::review::unstable;
 
 fn sentence(fen: &str, moves: &str) -> Option<String> {
     let start = Position::from_fen(&format!("{fen} - - 0 1")).unwrap();
@@ -17,7 +17,7 @@ fn sentence(fen: &str, moves: &str) -> Option<String> {
     let mv = moves.remove(0);
     let mate = Score::Mate(moves.len().div_ceil(2) as i32);
     let score = if position.is_checkmate() { mate } else { Score::Centipawns(300) };
-    read_line(&start, mv, &Line { score, moves }).unwrap().told.map(|(_, sentence)| sentence)
+    unstable::told(&start, mv, &Line { score, moves }).map(|(_, sentence)| sentence)
 }
 
 fn check(cases: &[(&str, &str, &str)]) {
@@ -196,8 +196,7 @@ fn whatever_is_told_of_a_random_line_names_its_first_move() {
         for stretch in game.windows(8) {
             let moves = stretch[1..].iter().map(|&(_, mv)| mv).collect();
             let line = Line { score: Score::Centipawns(0), moves };
-            if let Some((_, sentence)) = read_line(&stretch[0].0, stretch[0].1, &line).unwrap().told
-            {
+            if let Some((_, sentence)) = unstable::told(&stretch[0].0, stretch[0].1, &line) {
                 assert!(sentence.contains(&stretch[1].0.san(stretch[1].1)), "{sentence}");
                 told += 1;
             }

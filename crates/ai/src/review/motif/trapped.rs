@@ -2,19 +2,23 @@
 
 use tabiya_core::{Move, Position, Role, Square};
 
-use super::{Motif, Sequence, Tactic, role_at, the};
+use super::{Reason, Sequence, Tactic, role_at, the};
 use crate::control::{exchange, hangs, worth};
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let position = &line.steps[ply].after;
-    if position.is_check() {
+    let is_answered = line
+        .steps
+        .get(ply + 1)
+        .is_some_and(|it| it.captures_on(line.steps[ply].to()) && !is_trapped(position, it.from()));
+    if position.is_check() || is_answered {
         return None;
     }
     let pieces = position.by_color(position.turn()) & !position.by_role(Role::Pawn);
     pieces.into_iter().filter(|&square| is_trapped(position, square)).find_map(|square| {
         let payoff = line.falls(square, ply).filter(|&payoff| line.collects(ply, payoff))?;
         let effect = format!("trapping {}", the(position, square));
-        let tactic = Tactic::new(line, Motif::TrappedPiece, ply, payoff, &effect);
+        let tactic = Tactic::new(line, Reason::TrappedPiece, ply, payoff, &effect);
         Some(tactic.showing([(square, square)]))
     })
 }

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use super::look::Look;
+use super::analysis::Analyser;
 use crate::{Engine, EngineError, Stop};
 
 const LONGEST_STRETCH: usize = 8;
 
-pub(super) struct Crew<'a> {
+pub(super) struct Workers<'a> {
     engines: &'a mut [Box<dyn Engine>],
     stop: &'a Stop,
     progress: &'a dyn Fn(usize, usize),
@@ -21,7 +21,7 @@ pub(super) struct Crew<'a> {
     done: f32,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     pub fn new(
         engines: &'a mut [Box<dyn Engine>],
         stop: &'a Stop,
@@ -30,24 +30,24 @@ impl<'a> Crew<'a> {
         Self { engines, stop, progress, done: 0.0 }
     }
 
-    /// Takes a `look` at each `wanted` position, and counts that as `share` of the work that is
+    /// Runs `job` on each `wanted` position, and counts that as `share` of the work that is
     /// left. Once stopped it returns only some of them.
-    pub fn search(
+    pub fn run<T: Send>(
         &mut self,
         wanted: &[bool],
         share: f32,
-        look: impl Fn(&mut dyn Engine, usize) -> Result<Look, EngineError> + Sync,
-    ) -> Result<Vec<(usize, Look)>, EngineError> {
+        job: impl Fn(&mut Analyser, usize) -> Result<T, EngineError> + Sync,
+    ) -> Result<Vec<(usize, T)>, EngineError> {
         let each = (1.0 - self.done) * share / wanted.iter().filter(|&&is| is).count() as f32;
         let (queue, stop) = (Mutex::new(stretches(wanted)), self.stop);
         let work = |engine: &mut dyn Engine, found: mpsc::Sender<_>| {
             while let Some(stretch) = queue.lock().ok().and_then(|mut queue| queue.pop()) {
                 engine.new_game();
                 for index in stretch.rev() {
-                    let look = look(engine, index);
-                    let is_last = look.is_err() || stop.is_stopped();
+                    let answer = job(&mut Analyser { engine, stop }, index);
+                    let is_last = answer.is_err() || stop.is_stopped();
                     // After another engine's failure nobody listens.
-                    if found.send((index, look)).is_err() || is_last {
+                    if found.send((index, answer)).is_err() || is_last {
                         return;
                     }
                 }
@@ -60,10 +60,10 @@ impl<'a> Crew<'a> {
                 scope.spawn(|| work(&mut **engine, sender));
             }
             drop(sender);
-            let take = |(index, look): (usize, Result<Look, EngineError>)| {
+            let take = |(index, answer): (usize, Result<T, EngineError>)| {
                 self.done += each;
                 (self.progress)((self.done * wanted.len() as f32) as usize, wanted.len());
-                Ok((index, look?))
+                Ok((index, answer?))
             };
             found.into_iter().take_while(|_| !stop.is_stopped()).map(take).collect()
         })

@@ -1,0 +1,36 @@
+//! One move makes two threats, and only one can be met.
+
+use super::{Reason, Sequence, Tactic, mate_threat, reach, role_at, the};
+use crate::control::{hangs, worth};
+
+pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
+    let [step, _, capture] = line.steps.get(ply..ply + 3)? else { return None };
+    let position = &step.after;
+    let targets = position.by_color(position.turn()).into_iter();
+    let targets: Vec<_> = targets.filter(|&square| hangs(position, square)).collect();
+    let is_new =
+        |square| reach(position, step.to()).contains(square) && !hangs(&step.before, square);
+    let victim = *targets.iter().find(|&&square| line.falls(square, ply) == Some(ply + 2))?;
+    let is_small_change = ply > 0 && capture.prize() < 2;
+    if capture.to() != victim || is_small_change || !line.collects(ply, ply + 2) {
+        return None;
+    }
+    let name = the(position, victim);
+    let (other, effect) = if position.checkers().contains(step.to()) && is_new(victim) {
+        (position.king(position.turn()), format!("a check that also attacks {name}"))
+    } else if let Some(mate) =
+        mate_threat(position).filter(|_| !hangs(&step.before, victim) || ply > 0)
+    {
+        (position.king(position.turn()), format!("threatening both {mate} and {name}"))
+    } else {
+        let others = targets.iter().copied().filter(|&square| square != victim && is_new(square));
+        let other = others.max_by_key(|&square| worth(role_at(position, square)))?;
+        if is_new(victim) {
+            (other, format!("attacking both {} and {name}", the(position, other)))
+        } else {
+            (other, format!("attacking {} while {name} is also under attack", the(position, other)))
+        }
+    };
+    let tactic = Tactic::new(line, Reason::DoubleAttack, ply, ply + 2, &effect);
+    Some(tactic.showing([(step.to(), other), (capture.from(), victim)]))
+}
