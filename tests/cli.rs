@@ -55,7 +55,9 @@ fn check_reports_each_problem_and_reads_on() {
 fn format_writes_export_format_and_then_changes_nothing() {
     let canonical = include_str!("cases/21-black-first-numbering.pgn");
     let loose = canonical.replace('\n', "\r\n").replace("23... e5 24. e4", "e7-e5 e2e4");
-    assert_eq!(run(&["format", "-"], loose), (0, format!("{canonical}\n"), String::new()));
+    let in_order =
+        canonical.replace("[SetUp \"1\"]\n", "").replace("]\n\n", "]\n[SetUp \"1\"]\n\n");
+    assert_eq!(run(&["format", "-"], loose), (0, format!("{in_order}\n"), String::new()));
 
     let (status, once, _) = run(&["format", "23-annotated-with-typo.pgn"], "");
     assert!(
@@ -72,10 +74,40 @@ fn format_passes_on_a_game_that_it_cannot_read() {
 }
 
 #[test]
+fn format_keeps_a_note_between_games_or_warns_of_it() {
+    let (status, out, errors) = run(&["format", "58-notes-between-games.pgn"], "");
+    assert!(status == 0 && out.contains("1. e4 e5 1-0\n\n; note for round two\n\n[Event"));
+    assert!(
+        errors.ends_with("warning: skipped text outside any game: “{Intro to my collection}”\n")
+    );
+    assert_eq!(run(&["format", "-"], &out), (0, out, String::new()));
+}
+
+#[test]
+fn the_encoding_is_guessed_unless_it_is_given() {
+    let file = "24-windows-1251.pgn";
+    assert!(run(&["info", file], "").1.starts_with("{\"white\":\"Соколов, Пётр\""));
+    assert!(run(&["format", file, "--encoding", "windows-1252"], "").1.contains("Ñîêîëîâ"));
+    assert_eq!(run(&["check", file, "--encoding", "klingon"], "").0, 2);
+}
+
+#[test]
+fn an_archive_is_unpacked_and_a_cut_off_one_keeps_its_whole_games() {
+    let whole = (0, "600 games, 0 problems\n".into(), String::new());
+    assert_eq!(run(&["check", "../archives/rounds.pgn.xz"], ""), whole);
+    let packed = include_bytes!("archives/rounds.pgn.xz");
+    let (status, out, errors) = run(&["info", "-"], &packed[..packed.len() / 2]);
+    let games = out.lines().count();
+    assert!(status == 1 && (200..400).contains(&games), "{games}");
+    let cause = "the xz archive is cut off or damaged";
+    assert_eq!(errors, format!("tabiya-cli: cannot read - after game {games}: {cause}\n"));
+}
+
+#[test]
 fn unreadable_input_is_status_1_and_wrong_usage_is_2() {
     let (status, _, errors) = run(&["info", "missing.pgn"], "");
     assert!(status == 1 && errors.starts_with("tabiya-cli: cannot read missing.pgn: "));
-    let refusal = "-:1:1: this is a gzip archive, not text: unpack it first\n";
+    let refusal = "tabiya-cli: cannot read -: the gzip archive is cut off or damaged\n";
     assert_eq!(run(&["format", "-"], b"\x1F\x8B\x08\0"), (1, String::new(), refusal.into()));
     assert_eq!([run(&["check"], "").0, run(&["frobnicate"], "").0], [2, 2]);
 }

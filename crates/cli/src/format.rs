@@ -13,7 +13,8 @@ pub(crate) fn run(input: &Input) -> io::Result<ExitCode> {
 }
 
 /// Writes every game to standard output, once `change` has had its way with it and with the
-/// output so far. A game that is refused, such as one of another variant, passes through as text.
+/// output so far. A game that is refused, such as one of another variant, passes through as text,
+/// and so does a note between games.
 pub(crate) fn rewrite(
     input: &Input,
     mut change: impl FnMut(&mut Game, &mut dyn Write) -> io::Result<()>,
@@ -28,6 +29,14 @@ pub(crate) fn rewrite(
             }
             None if entry.kind == RecordKind::Game && !record.text().is_empty() => {
                 writeln!(out, "{}\n", record.text().replace("\r\n", "\n").replace('\r', "\n"))?;
+            }
+            None if record.is_note() => {
+                for line in record.text().split(['\r', '\n']).filter(|line| !line.trim().is_empty())
+                {
+                    let mark = if line.starts_with(';') { "" } else { "; " };
+                    writeln!(out, "{mark}{line}")?;
+                }
+                writeln!(out)?;
             }
             None => {}
         }

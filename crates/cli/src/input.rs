@@ -1,16 +1,19 @@
 //! The `FILE` argument, and the reporting of its problems.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use tabiya_core::pgn::{Problem, Reader, Record, RecordKind};
+use tabiya_core::pgn::{Charset, Problem, Reader, Record, RecordKind};
+use tabiya_library::unpack::Unpacked;
 
 #[derive(clap::Args)]
 pub(crate) struct Input {
-    /// A PGN, FEN or EPD file, or - for standard input
+    /// A PGN, FEN or EPD file, packed or not, or - for standard input
     file: PathBuf,
+    /// The encoding of text that is not UTF-8, such as windows-1251 [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Charset>,
 }
 
 /// What a file turned out to hold.
@@ -28,14 +31,30 @@ impl Tally {
 }
 
 impl Input {
-    /// Hands every record to `handle`, and reports the problems that it gives back.
+    /// Hands every record to `handle`, and reports the problems that it gives back. If the
+    /// file breaks off, as a cut-off download does, that is one more error.
     pub fn for_each(
         &self,
         mut handle: impl FnMut(&Record) -> io::Result<Vec<Problem>>,
     ) -> io::Result<Tally> {
-        let mut reader = Reader::new(self.open().map_err(|error| self.unreadable(&error))?);
-        let mut tally = Tally::default();
-        while let Some(record) = reader.next_record().map_err(|error| self.unreadable(&error))? {
+        let mut reader = self.reader()?;
+        let (mut tally, mut is_empty) = (Tally::default(), true);
+        loop {
+            let record = match reader.next_record() {
+                Ok(Some(record)) => record,
+                Ok(None) => break,
+                Err(error) if is_empty => return Err(self.unreadable(&error)),
+                Err(error) => {
+                    tally.errors += 1;
+                    let (file, games) = (self.file.display(), tally.games);
+                    _ = writeln!(
+                        io::stderr(),
+                        "tabiya-cli: cannot read {file} after game {games}: {error}"
+                    );
+                    break;
+                }
+            };
+            is_empty = false;
             tally.games += u64::from(record.kind() != RecordKind::Other);
             for problem in handle(&record)? {
                 *if problem.is_error() { &mut tally.errors } else { &mut tally.warnings } += 1;
@@ -47,11 +66,22 @@ impl Input {
         Ok(tally)
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read>> {
-        if self.file.as_os_str() == "-" {
-            return Ok(Box::new(io::stdin().lock()));
-        }
-        Ok(Box::new(File::open(&self.file)?))
+    pub fn path(&self) -> &Path {
+        &self.file
+    }
+
+    pub fn charset(&self) -> Option<Charset> {
+        self.encoding
+    }
+
+    pub fn reader(&self) -> io::Result<Reader<Unpacked>> {
+        let is_standard_input = self.path().as_os_str() == "-";
+        let text = if is_standard_input {
+            Unpacked::new(io::stdin())
+        } else {
+            Unpacked::open(self.path())
+        };
+        Ok(Reader::new(text.map_err(|error| self.unreadable(&error))?).with_charset(self.charset()))
     }
 
     fn unreadable(&self, error: &io::Error) -> io::Error {

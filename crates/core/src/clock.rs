@@ -145,15 +145,21 @@ impl Clock {
     pub fn press(&mut self, now: Duration) {
         let Some(color) = self.running() else { return };
         self.stop(now);
-        let left = self.remaining(color, now);
-        if left.is_zero() {
+        if self.remaining(color, now).is_zero() {
             return;
         }
+        self.credit(color);
+        self.start(!color, now);
+    }
+
+    /// Gives `color` what a move brings, for one that is made while the clock stands, as a game's
+    /// first is.
+    pub fn credit(&mut self, color: Color) {
+        let left = self.sides[color.index()].time;
         match self.control.bonus {
             Bonus::Increment(bonus) => self.set_remaining(color, left.saturating_add(bonus)),
             Bonus::Delay(_) => self.set_remaining(color, left),
         }
-        self.start(!color, now);
     }
 
     /// Gives `color` this much time and a fresh delay, as after a takeback.
@@ -195,6 +201,15 @@ mod tests {
         assert_eq!("300".parse::<TimeControl>(), "300+0".parse());
         for text in ["", "-", "?", "40/9000", "*180", "-5+1", "5+", "inf", "NaN", "1+2d3", "1e99"] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_move_before_the_clock_starts_earns_its_increment() {
+        for (control, left) in [("60+2", 62), ("60d2", 60)] {
+            let mut clock = Clock::new(control.parse().unwrap());
+            clock.credit(White);
+            assert_eq!(Color::ALL.map(|side| clock.remaining(side, at(9))), [at(left), at(60)]);
         }
     }
 

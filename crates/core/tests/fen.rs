@@ -37,7 +37,8 @@ fn what_cannot_hold_is_dropped_with_a_notice() {
 fn errors_name_the_cause_and_the_column() {
     for (text, column, message) in [
         ("", 1, "ends before the board"),
-        ("4k3/8/8/8/8/8/8/4K3 w", 22, "ends before the castling rights"),
+        ("https://lichess.org/abcdefgh", 1, "holds no FEN"),
+        ("https://lichess.org/analysis/atomic/4k3/8/8/8/8/8/8/4K3_w_-_-", 1, "Atomic"),
         ("4k3/8/8/3x4/8/8/8/4K3 w - -", 10, "'x' is not a piece"),
         ("4k3/8/44p/8/8/8/8/4K3 w - -", 7, "rank 6"),
         ("4k3/8/8/4K3 w - -", 1, "8 ranks"),

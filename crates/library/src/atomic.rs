@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use super::StorageError;
 use super::list::hash;
 use super::lock::{self, Lock};
+use super::{StorageError, durable};
 
 /// How long to wait for programs that only read the file to let go of it.
 const READERS_TIME: Duration = Duration::from_secs(5);
@@ -59,7 +59,7 @@ impl Replacement {
     }
 
     pub fn commit(mut self) -> io::Result<()> {
-        self.new_file().sync_all()?;
+        durable::sync(self.new_file())?;
         // Not every Windows file system replaces a file that is open: by us, or by a virus scanner.
         let before = self.old.take().map(|(_, metadata)| metadata);
         let started = Instant::now();
@@ -74,7 +74,7 @@ impl Replacement {
         self.new.disable_cleanup(true);
         // The new name must reach the disk too. Where a folder cannot be synced, as on Windows, the
         // file system sees to that.
-        _ = File::open(folder(&self.target)).and_then(|folder| folder.sync_all());
+        _ = File::open(folder(&self.target)).and_then(|folder| durable::sync(&folder));
         Ok(())
     }
 
@@ -128,6 +128,8 @@ fn temporary(target: &Path, old: Option<&Metadata>, is_locked: bool) -> io::Resu
             _ = fchown(&file, None, Some(old.gid()));
             _ = fchown(&file, Some(old.uid()), None);
         }
+        #[cfg(windows)]
+        let _ = durable::copy_access_list(target, &path);
         _ = file.set_permissions(old.permissions());
     }
     Ok(NamedTempFile::from_parts(file, tempfile::TempPath::try_from_path(path)?))

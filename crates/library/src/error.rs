@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tabiya_core::pgn::Problem;
+use tabiya_core::pgn::{Charset, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
@@ -17,6 +17,9 @@ pub enum StorageError {
     /// The game is no longer in the file as it was read.
     #[error("Another program has changed or removed this game in {}", path.display())]
     Changed { path: PathBuf },
+    /// [`convert_to_utf8`](crate::convert_to_utf8) makes room for it.
+    #[error("Cannot write “{letter}” to {}: its encoding, {charset}, has no such letter", path.display())]
+    DoesNotFit { path: PathBuf, letter: char, charset: Charset },
 }
 
 impl StorageError {

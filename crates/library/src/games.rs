@@ -1,4 +1,4 @@
-//! One game of a file: opened, and saved back with every other byte as it was.
+//! One game of a file, saved back with every other byte as it was.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tabiya_core::Game;
-use tabiya_core::pgn::{self, Bookmark, Encoding, Problem, Reader, Record, RecordKind};
+use tabiya_core::pgn::{self, Charset, Encoding, Reader, Record, RecordKind};
 
 use super::atomic::Replacement;
-use super::list::{fingerprint, hash, open_regular};
+use super::list::{hash, open_regular};
+use super::unpack::Compression;
 use super::{Locator, StorageError, write_atomically};
 
 /// Which game of which file. It is found again by its text, so other games may come and go.
@@ -19,7 +20,13 @@ pub struct Origin {
     path: PathBuf,
     /// Where it was. This decides only between games whose text is the same.
     offset: u64,
-    fingerprint: u64,
+    pub(super) fingerprint: u64,
+    /// The legacy encoding that the text was read in. A later guess may differ.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "by_name")]
+    pub(super) charset: Option<Charset>,
+    /// The user chose `charset`, for the whole file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    overruled: bool,
 }
 
 impl Origin {
@@ -37,88 +44,84 @@ impl Origin {
         (row.fingerprint == self.fingerprint).then(|| row.bookmark.offset().abs_diff(self.offset))
     }
 
-    fn new(path: &Path, offset: u64, text: &str) -> Origin {
-        Origin { path: path.to_owned(), offset, fingerprint: hash(text.as_bytes()) }
+    /// The encoding that the user chose for the file.
+    pub fn given_charset(&self) -> Option<Charset> {
+        self.charset.filter(|_| self.overruled)
     }
-}
 
-#[derive(Clone, Debug)]
-pub struct Opened {
-    pub game: Game,
-    /// `None` for a line of FEN, which has no room for a game.
-    pub origin: Option<Origin>,
-    pub problems: Vec<Problem>,
-    /// The file holds other games or positions.
-    pub more: bool,
-}
-
-/// Opens the first game or position that can be read, and looks no further than the next.
-pub fn open(path: &Path) -> Result<Opened, StorageError> {
-    let failed = StorageError::reading(path);
-    let mut reader = Reader::new(open_regular(path).map_err(failed)?);
-    let mut refusal = None;
-    let mut skipped = Vec::new();
-    while let Some(record) = reader.next_record().map_err(failed)? {
-        match read(path, &record) {
-            Ok(mut opened) => {
-                opened.more = refusal.is_some() || holds_more(&mut reader).map_err(failed)?;
-                opened.problems.splice(..0, skipped.into_iter().chain(refusal));
-                return Ok(opened);
-            }
-            Err(_) if refusal.is_some() => {}
-            Err(Some(problem)) if problem.is_error() => refusal = Some(problem),
-            Err(warning) => skipped.extend(warning),
-        }
+    pub(super) fn of(path: &Path, record: &Record) -> Origin {
+        let origin = Origin::new(path, record.span().start, &record.text(), record.charset());
+        origin.overruled_by(record.bookmark().given_charset())
     }
-    Err(refused(path, refusal))
-}
 
-/// Opens the game that a row of the list stands for, even if it has moved within the file.
-pub fn open_at(path: &Path, locator: Locator) -> Result<Opened, StorageError> {
-    let failed = StorageError::reading(path);
-    let file = open_regular(path).map_err(failed)?;
-    let read_at = |bookmark: Bookmark| {
-        (&file).seek(SeekFrom::Start(bookmark.offset()))?;
-        let mut reader = Reader::resume(&file, bookmark);
-        let record = reader.next_record()?.filter(|it| fingerprint(it) == locator.fingerprint);
-        io::Result::Ok(record.map(|record| read(path, &record)))
-    };
-    let mut outcome = read_at(locator.bookmark).map_err(failed)?;
-    if outcome.is_none() {
-        let moved = find(&file, locator.fingerprint, locator.bookmark.offset()).map_err(failed)?;
-        outcome = moved.map_or(Ok(None), |found| read_at(found.bookmark)).map_err(failed)?;
+    /// Of `text`, which stands at `offset` in `charset`.
+    pub(super) fn new(path: &Path, offset: u64, text: &str, charset: Charset) -> Origin {
+        let (fingerprint, charset) =
+            (hash(text.as_bytes()), charset.is_legacy().then_some(charset));
+        Origin { path: path.to_owned(), offset, fingerprint, charset, overruled: false }
     }
-    match outcome {
-        Some(Ok(opened)) => Ok(Opened { more: true, ..opened }),
-        Some(Err(problem)) => Err(refused(path, problem)),
-        None => Err(StorageError::Changed { path: path.to_owned() }),
+
+    fn overruled_by(self, given: Option<Charset>) -> Origin {
+        Origin { charset: given.or(self.charset), overruled: given.is_some(), ..self }
+    }
+
+    /// Reads from `offset` on so that this game has the text that it had. Origins that were stored
+    /// with no encoding knew only Windows-1252.
+    fn reader<'f>(&self, file: &'f File, offset: u64) -> io::Result<Reader<&'f File>> {
+        reader_at(file, offset, self.charset.or(Some(Charset::WINDOWS_1252)))
+    }
+
+    /// The place of `record`, `base` bytes into the file, if it has this game's text.
+    fn place_of(&self, record: &Record, base: u64) -> Option<Place> {
+        (hash(record.text().as_bytes()) == self.fingerprint).then(|| Place {
+            replaces: base + record.span().start..base + record.span().end,
+            charset: charset_shown_by(record),
+            line_break: line_break(record),
+            margins: (0, 0),
+        })
+    }
+
+    fn find(&self, file: &File) -> io::Result<Option<Place>> {
+        self.find_where_it_was(file)?.map_or_else(|| self.find_anywhere(file), |it| Ok(Some(it)))
+    }
+
+    fn find_where_it_was(&self, file: &File) -> io::Result<Option<Place>> {
+        let mut reader = self.reader(file, self.offset)?;
+        let record = reader.next_record()?.filter(|record| record.span().start == 0);
+        Ok(record.and_then(|record| self.place_of(&record, self.offset)))
+    }
+
+    fn find_anywhere(&self, file: &File) -> io::Result<Option<Place>> {
+        nearest(self.reader(file, 0)?, self.offset, |record| self.place_of(record, 0))
     }
 }
 
 /// The game that `origin` names, as the file has it.
 pub fn read_again(origin: &Origin) -> Result<Game, StorageError> {
-    let (path, fingerprint) = (origin.path(), origin.fingerprint);
-    let failed = StorageError::reading(path);
-    let found = find(&open_regular(path).map_err(failed)?, fingerprint, origin.offset);
-    let found = found.map_err(failed)?.ok_or(StorageError::Changed { path: path.to_owned() })?;
-    Ok(open_at(path, Locator { bookmark: found.bookmark, fingerprint })?.game)
+    let read = || {
+        let file = open_regular(origin.path())?;
+        let Some(place) = origin.find(&file)? else { return Ok(None) };
+        let entry = origin.reader(&file, place.replaces.start)?.next().transpose()?;
+        Ok(entry.and_then(|entry| entry.game))
+    };
+    let game = read().map_err(StorageError::reading(origin.path()))?;
+    game.ok_or_else(|| StorageError::Changed { path: origin.path.clone() })
 }
 
 /// Where a save has put `game` in the file, if one has: for a save whose outcome was never heard.
 pub fn find_saved(path: &Path, game: &Game) -> Result<Option<Origin>, StorageError> {
     let search = || {
-        let (file, text) = (open_regular(path)?, export(game)?);
-        for text in [text.clone(), text.replace('\n', "\r\n")] {
-            if let Some(found) = find(&file, hash(text.as_bytes()), u64::MAX)? {
-                return Ok(Some(Origin::new(path, found.bookmark.offset(), &text)));
-            }
-        }
-        Ok(None)
+        let text = export(game)?;
+        let spellings = [text.replace('\n', "\r\n"), text];
+        nearest(Reader::new(open_regular(path)?), u64::MAX, |record| {
+            let found = record.text();
+            spellings.iter().any(|text| *text == found).then(|| Origin::of(path, record))
+        })
     };
     search().map_err(StorageError::reading(path))
 }
 
-/// Puts `game` in the place of the one that `origin` names.
+/// Puts `game` in the place of the one that `origin` names, in the encoding that it came in.
 pub fn save(origin: &Origin, game: &Game) -> Result<Origin, StorageError> {
     let (path, failed) = (origin.path(), StorageError::writing(origin.path()));
     let changed = || StorageError::Changed { path: path.to_owned() };
@@ -128,19 +131,24 @@ pub fn save(origin: &Origin, game: &Game) -> Result<Origin, StorageError> {
     }
     let replacement = Replacement::begin(path).map_err(failed)?;
     let old = replacement.old_file().ok_or_else(changed)?;
-    let found =
-        find(old, origin.fingerprint, origin.offset).map_err(failed)?.ok_or_else(changed)?;
-    splice(replacement, path, &found.place, &text).map_err(failed)
+    let place = origin.find(old).map_err(failed)?.ok_or_else(changed)?;
+    let charset = place.charset_for(&text, old, origin.given_charset()).map_err(failed)?;
+    if let Err(letter) = charset.encode(&text) {
+        return Err(StorageError::DoesNotFit { path: path.to_owned(), letter, charset });
+    }
+    let saved = splice(replacement, path, &place, &text, charset).map_err(failed)?;
+    Ok(saved.overruled_by(origin.given_charset()))
 }
 
 /// Makes `game` the whole of a file.
 pub fn create(path: &Path, game: &Game) -> Result<Origin, StorageError> {
     let text = export(game).map_err(StorageError::writing(path))?;
     write_atomically(path, format!("{text}\n\n").as_bytes())?;
-    Ok(Origin::new(path, 0, &text))
+    Ok(Origin::new(path, 0, &text, Charset::UTF_8))
 }
 
-/// Adds `game` to the end of a file, which is created if need be.
+/// Adds `game` to the end of a file, which is created if need be. It takes the file's encoding if
+/// it fits, and UTF-8 if not.
 pub fn append(path: &Path, game: &Game) -> Result<Origin, StorageError> {
     let add = || {
         let text = export(game)?;
@@ -149,39 +157,26 @@ pub fn append(path: &Path, game: &Game) -> Result<Origin, StorageError> {
             File::options().append(true).create(true).open(path)?;
         }
         let replacement = Replacement::begin(path)?;
-        let place = end_of(replacement.old_file().ok_or(io::ErrorKind::NotFound)?)?;
-        splice(replacement, path, &place, &text)
+        ensure_unpacked(path)?;
+        let old = replacement.old_file().ok_or(io::ErrorKind::NotFound)?;
+        let place = end_of(old)?;
+        let charset =
+            Some(place.charset_for(&text, old, None)?).filter(|it| it.encode(&text).is_ok());
+        splice(replacement, path, &place, &text, charset.unwrap_or(Charset::UTF_8))
     };
     add().map_err(StorageError::writing(path))
 }
 
-/// The game of a record, or the problem that stands against it.
-fn read(path: &Path, record: &Record) -> Result<Opened, Option<Problem>> {
-    let mut entry = record.read();
-    let Some(game) = entry.game else { return Err(entry.problems.pop()) };
-    let origin = Origin::new(path, entry.span.start, &record.text());
-    let origin = (entry.kind == RecordKind::Game).then_some(origin);
-    Ok(Opened { game, origin, problems: entry.problems, more: false })
-}
-
-fn refused(path: &Path, problem: Option<Problem>) -> StorageError {
-    match problem {
-        Some(problem) => StorageError::Refused { path: path.to_owned(), problem },
-        None => StorageError::reading(path)(io::Error::other("it holds no game or position")),
+pub(super) fn ensure_unpacked(path: &Path) -> io::Result<()> {
+    match Compression::of_file(path)? {
+        Some(Compression::Xz) => Err(io::Error::other("it is an xz archive, which is only read")),
+        Some(kind) => Err(io::Error::other(format!("it is a {kind} archive, which is only read"))),
+        None => Ok(()),
     }
-}
-
-fn holds_more(reader: &mut Reader<File>) -> io::Result<bool> {
-    while let Some(record) = reader.next_record()? {
-        if record.kind() != RecordKind::Other {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// The game's PGN, provided that it can be read again: editing can take a game past the limits.
-fn export(game: &Game) -> io::Result<String> {
+pub(super) fn export(game: &Game) -> io::Result<String> {
     let text = pgn::write(game);
     match pgn::read_str(&text).iter().find(|entry| entry.game.is_none()) {
         Some(entry) => {
@@ -195,32 +190,63 @@ fn export(game: &Game) -> io::Result<String> {
 /// Where a game goes in a file, and how the text there is stored.
 struct Place {
     replaces: Range<u64>,
-    encoding: Encoding,
+    /// `None` for ASCII.
+    charset: Option<Charset>,
     line_break: &'static str,
     /// How many line breaks to put before the game and after it.
     margins: (usize, usize),
 }
 
-struct Found {
-    bookmark: Bookmark,
-    place: Place,
+impl Place {
+    /// ASCII belongs to every encoding, so its place takes that of the file's other games.
+    fn charset_for(&self, text: &str, file: &File, given: Option<Charset>) -> io::Result<Charset> {
+        match self.charset {
+            Some(charset) => Ok(charset),
+            None if text.is_ascii() => Ok(Charset::UTF_8),
+            None => eight_bit_charset(reader_at(file, 0, given)?),
+        }
+    }
 }
 
-/// Of the records with this fingerprint, the one nearest to `offset`.
-fn find(mut file: &File, wanted: u64, offset: u64) -> io::Result<Option<Found>> {
-    file.rewind()?;
-    let mut reader = Reader::new(file);
-    let mut best: Option<(u64, Found)> = None;
+/// That of the first eight-bit text that is not ASCII, and UTF-8 if there is none.
+pub(super) fn eight_bit_charset(mut reader: Reader<impl Read>) -> io::Result<Charset> {
+    while let Some(record) = reader.next_record()? {
+        if let (Encoding::EightBit, Some(charset)) = (record.encoding(), charset_shown_by(&record))
+        {
+            return Ok(charset);
+        }
+    }
+    Ok(Charset::UTF_8)
+}
+
+fn charset_shown_by(record: &Record) -> Option<Charset> {
+    (record.encoding() != Encoding::EightBit || !record.stored().is_ascii())
+        .then(|| record.charset())
+}
+
+pub(super) fn reader_at(
+    mut file: &File,
+    offset: u64,
+    charset: Option<Charset>,
+) -> io::Result<Reader<&File>> {
+    file.seek(SeekFrom::Start(offset))?;
+    Ok(Reader::new(file).with_charset(charset))
+}
+
+/// Of the games and positions that `wanted` takes, the one nearest to `offset`.
+pub(super) fn nearest<T>(
+    mut reader: Reader<impl Read>,
+    offset: u64,
+    wanted: impl Fn(&Record) -> Option<T>,
+) -> io::Result<Option<T>> {
+    let mut best: Option<(u64, T)> = None;
     while let Some(record) = reader.next_record()? {
         let distance = record.span().start.abs_diff(offset);
         if best.as_ref().is_some_and(|(nearest, _)| *nearest <= distance) {
             break;
         }
-        if record.kind() != RecordKind::Other && fingerprint(&record) == wanted {
-            let (replaces, encoding) = (record.span(), record.encoding());
-            let place =
-                Place { replaces, encoding, line_break: line_break(&record), margins: (0, 0) };
-            best = Some((distance, Found { bookmark: record.bookmark(), place }));
+        if record.kind() != RecordKind::Other {
+            best = wanted(&record).map(|found| (distance, found)).or(best);
         }
     }
     Ok(best.map(|(_, found)| found))
@@ -228,7 +254,7 @@ fn find(mut file: &File, wanted: u64, offset: u64) -> io::Result<Option<Found>> 
 
 /// The place after the last game, with a blank line between.
 fn end_of(mut file: &File) -> io::Result<Place> {
-    let mut reader = Reader::new(file);
+    let mut reader = reader_at(file, 0, None)?;
     let mut line_break = "\n";
     while let Some(record) = reader.next_record()? {
         if record.kind() == RecordKind::Game {
@@ -241,32 +267,56 @@ fn end_of(mut file: &File) -> io::Result<Place> {
     file.read_to_end(&mut tail)?;
     let has_breaks = |count: &usize| tail.ends_with(&encoding.encode(&line_break.repeat(*count)));
     let before = if len == 0 { 0 } else { 2 - (1..=2).filter(has_breaks).count() };
-    Ok(Place { replaces: len..len, encoding, line_break, margins: (before, 2) })
+    let charset = (encoding != Encoding::EightBit).then(|| Charset::unicode(encoding));
+    Ok(Place { replaces: len..len, charset, line_break, margins: (before, 2) })
 }
 
 fn line_break(record: &Record) -> &'static str {
-    if record.text().contains("\r\n") { "\r\n" } else { "\n" }
+    if memchr::memmem::find(record.stored(), b"\r\n").is_some() { "\r\n" } else { "\n" }
 }
 
 /// Copies the old file with `text` at `place`, and commits once the game is found in the copy.
-fn splice(replacement: Replacement, path: &Path, place: &Place, text: &str) -> io::Result<Origin> {
-    let Place { replaces, encoding, line_break, margins } = place;
+fn splice(
+    replacement: Replacement,
+    path: &Path,
+    place: &Place,
+    text: &str,
+    charset: Charset,
+) -> io::Result<Origin> {
+    let Place { replaces, line_break, margins, .. } = place;
     let mut old = replacement.old_file().ok_or(io::ErrorKind::NotFound)?;
     let mut new = replacement.new_file();
     let text = text.replace('\n', line_break);
+    let encode =
+        |text: &str| charset.encode(text).map(Vec::from).or(Err(io::ErrorKind::InvalidData));
 
     old.rewind()?;
     io::copy(&mut old.take(replaces.start), &mut new)?;
-    new.write_all(&encoding.encode(&line_break.repeat(margins.0)))?;
-    let origin = Origin::new(path, new.stream_position()?, &text);
-    new.write_all(&encoding.encode(&(text + &line_break.repeat(margins.1))))?;
+    new.write_all(&encode(&line_break.repeat(margins.0))?)?;
+    let origin = Origin::new(path, new.stream_position()?, &text, charset);
+    new.write_all(&encode(&(text + &line_break.repeat(margins.1)))?)?;
     old.seek(SeekFrom::Start(replaces.end))?;
     io::copy(&mut old, &mut new)?;
 
-    let found = find(new, origin.fingerprint, origin.offset)?;
-    if found.is_none_or(|found| found.bookmark.offset() != origin.offset) {
+    // Where no game started before, the text in front might swallow this one.
+    let found =
+        if replaces.is_empty() { origin.find_anywhere(new) } else { origin.find_where_it_was(new) };
+    if found?.is_none_or(|found| found.replaces.start != origin.offset) {
         return Err(io::Error::other("it is not PGN, or is damaged where the game would go"));
     }
     replacement.commit()?;
     Ok(origin)
+}
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+    use tabiya_core::pgn::Charset;
+
+    pub fn serialize<S: Serializer>(charset: &Option<Charset>, to: S) -> Result<S::Ok, S::Error> {
+        charset.map(|charset| charset.to_string()).serialize(to)
+    }
+
+    pub fn deserialize<'d, D: Deserializer<'d>>(from: D) -> Result<Option<Charset>, D::Error> {
+        String::deserialize(from)?.parse().map(Some).map_err(de::Error::custom)
+    }
 }

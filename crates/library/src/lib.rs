@@ -4,20 +4,28 @@
 
 mod atomic;
 mod cache;
+#[cfg(test)]
+mod charset_tests;
+mod convert;
+mod durable;
 mod error;
 mod games;
 pub mod list;
 mod lock;
 mod name;
+mod open;
 mod slot;
 #[cfg(test)]
 mod tests;
+pub mod unpack;
 pub mod versioned;
 
 pub use atomic::write_atomically;
 pub use cache::cache_folder;
+pub use convert::convert_to_utf8;
 pub use error::StorageError;
-pub use games::{Opened, Origin, append, create, find_saved, open, open_at, read_again, save};
+pub use games::{Origin, append, create, find_saved, read_again, save};
 pub use list::Locator;
 pub use name::PlayerName;
+pub use open::{Opened, Opening, open, open_at};
 pub use slot::Slot;

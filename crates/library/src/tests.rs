@@ -94,7 +94,8 @@ fn saving_and_appending_keep_to_the_encoding_and_line_breaks() {
         let before = format!("{mark}{before}");
         let (_folder, path) = file_of(encode(&format!("{before}[Site \"é\"]\r\n1. d4 *{after}")));
         let opened = nth(&path, 1);
-        let game = noted(&opened.game, "Иван 😀");
+        let game =
+            noted(&opened.game, if opened.charset.is_legacy() { "Jürgen" } else { "Иван 😀" });
         save(&opened.origin.unwrap(), &game).unwrap();
         let bytes = fs::read(&path).unwrap();
         assert!(bytes.starts_with(&encode(&format!("{before}[Event \"?\"]\r\n"))));
@@ -152,7 +153,8 @@ fn opening_passes_a_refused_game_and_explains_a_useless_file() {
     for (bytes, cause) in [
         (&b""[..], "it holds no game or position"),
         (b"Dear Ann,\n", "there is no PGN game or FEN position here"),
-        (b"PK\x03\x04\0\0", "this is a zip archive, not text: unpack it first"),
+        (b"PK\x03\x04\0\0", "the zip archive is cut off or damaged"),
+        (b"7z\xBC\xAF\0\0", "this is a 7z archive, not text: unpack it first"),
     ] {
         fs::write(&path, bytes).unwrap();
         assert!(failure(open(&path)).ends_with(cause));

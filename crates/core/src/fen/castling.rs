@@ -2,7 +2,7 @@
 //!
 //! `K` and `Q` mean two things. In X-FEN they name the outermost rook wherever it stands, and in a
 //! FEN edited by hand they are often left over from a king that has moved. They are read as X-FEN
-//! only if the whole field then fits a game of Chess960.
+//! only if the whole field then fits a game of Chess960, or the game is known to be one.
 
 use super::FenNotice;
 use crate::castling::{back_rank, is_standard};
@@ -15,10 +15,11 @@ pub(super) fn is_right(letter: char) -> bool {
 }
 
 /// Gives the set-up those of the rights that can hold, and tells of the others.
-pub(super) fn read(setup: &mut Setup, letters: &[char]) -> Vec<FenNotice> {
+pub(super) fn read(setup: &mut Setup, letters: &[char], is_chess960: bool) -> Vec<FenNotice> {
     let rights: Vec<_> = letters.iter().map(|&letter| (letter, resolve(setup, letter))).collect();
     setup.castling = rights.iter().filter_map(|(_, found)| found.map(|(_, rook)| rook)).collect();
-    let chess960 = rights.iter().all(|(_, found)| found.is_some()) && is_symmetric(setup);
+    let all_hold = rights.iter().all(|(_, found)| found.is_some());
+    let chess960 = is_chess960 || (all_hold && fits_chess960(setup));
     let impossible = setup.impossible_castling();
 
     setup.castling = Bitboard::EMPTY;
@@ -45,7 +46,7 @@ pub(super) fn write(setup: &Setup) -> String {
             };
             let names_it = |&letter: &char| match resolve(setup, letter) {
                 Some((king, found)) => {
-                    found == rook && (is_standard(king, rook) || is_symmetric(setup))
+                    found == rook && (is_standard(king, rook) || fits_chess960(setup))
                 }
                 None => rook.file() == [File::A, File::H][usize::from(letter == in_case('k'))],
             };
@@ -74,6 +75,13 @@ fn resolve(setup: &Setup, letter: char) -> Option<(Square, Square)> {
         None => rooks.into_iter().find(|rook| rook.file().letter() == letter.to_ascii_lowercase()),
     };
     Some((king, rook?))
+}
+
+/// In Double Chess960 the sides differ, and only their full first ranks show that no king has moved.
+fn fits_chess960(setup: &Setup) -> bool {
+    let is_full =
+        |color| Role::ALL.iter().map(|&role| setup.at_home(color, role).len()).sum::<usize>() == 8;
+    is_symmetric(setup) || Color::ALL.into_iter().all(is_full)
 }
 
 /// Whether both sides' rights can stem from one starting position of Chess960.

@@ -1,5 +1,6 @@
 //! Forsyth-Edwards Notation, with EPD and the castling fields of X-FEN and Shredder.
 
+pub(crate) mod address;
 mod castling;
 mod read;
 
@@ -7,7 +8,7 @@ use std::fmt;
 
 use crate::{Color, InvalidSetup, Position, Setup, Square};
 
-/// Something that a FEN claimed, which could not hold and was left out.
+/// Something that a FEN claimed, which could not hold and was left out, or that it did not say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FenNotice {
@@ -15,6 +16,12 @@ pub enum FenNotice {
     CastlingDropped(char),
     /// The en passant square.
     EnPassantDropped(Square),
+    /// The FEN is only a board. This side was given the move, and neither may castle.
+    TurnAssumed(Color),
+    /// The FEN ends before the castling rights, and neither side was given any.
+    CastlingMissing,
+    /// The FEN ends before the en passant square.
+    EnPassantMissing,
 }
 
 impl fmt::Display for FenNotice {
@@ -25,6 +32,15 @@ impl fmt::Display for FenNotice {
             }
             FenNotice::EnPassantDropped(square) => {
                 write!(f, "dropped the en passant square {square}: no pawn has just passed it")
+            }
+            FenNotice::TurnAssumed(color) => {
+                write!(f, "the FEN has only the pieces: assumed {color} to move, and no castling")
+            }
+            FenNotice::CastlingMissing => {
+                f.write_str("the FEN ends before the castling rights: assumed none")
+            }
+            FenNotice::EnPassantMissing => {
+                f.write_str("the FEN ends before the en passant square: assumed none")
             }
         }
     }
@@ -47,8 +63,10 @@ impl FenError {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 enum Fault {
-    #[error("the FEN ends before {0}")]
-    Missing(&'static str),
+    #[error("the FEN ends before the board")]
+    Empty,
+    #[error("the web address holds no FEN")]
+    Address,
     #[error("{0:?} is not a piece letter or a number of empty squares")]
     Piece(char),
     #[error("rank {0} does not have 8 squares")]
@@ -71,8 +89,9 @@ enum Fault {
     Invalid(InvalidSetup),
 }
 
-/// Reads a FEN of 4 to 6 fields or a line of EPD, forgiving stray spaces and quotes. Castling
-/// rights and an en passant square that cannot hold are dropped, each with a notice.
+/// Reads a FEN, a line of EPD or a web address that holds a FEN, forgiving stray spaces and quotes.
+/// Castling rights and an en passant square that cannot hold are dropped, and fields that are
+/// missing from the end are assumed, each with a notice.
 ///
 /// ```
 /// let (position, notices) = tabiya_core::read_fen("4k3/8/8/8/8/8/8/4K2R w KQ -")?;
@@ -81,19 +100,33 @@ enum Fault {
 /// # Ok::<(), tabiya_core::FenError>(())
 /// ```
 pub fn read_fen(text: &str) -> Result<(Position, Vec<FenNotice>), FenError> {
-    let (mut setup, mut notices) = read::setup(text)?;
+    read_position(text, false).map(|(position, notices, _)| (position, notices))
+}
+
+/// The same with the EPD operations, for a game that may be known to be Chess960.
+pub(crate) fn read_position(
+    text: &str,
+    is_chess960: bool,
+) -> Result<(Position, Vec<FenNotice>, &str), FenError> {
+    let read::Fields { mut setup, mut notices, operations } = read::read(text, is_chess960)?;
     if let Some(square) = setup.impossible_en_passant() {
         setup.en_passant = None;
         notices.push(FenNotice::EnPassantDropped(square));
     }
     let invalid = |problems| FenError { column: 1, fault: Fault::Invalid(problems) };
-    Ok((setup.position().map_err(invalid)?, notices))
+    Ok((setup.position().map_err(invalid)?, notices, operations))
 }
 
 impl Position {
     /// [`read_fen`] without the notices.
     pub fn from_fen(text: &str) -> Result<Position, FenError> {
         read_fen(text).map(|(position, _)| position)
+    }
+
+    /// The same for a game that is known to be Chess960, where `K` and `Q` name the outermost rooks
+    /// even if the two sides began differently.
+    pub fn from_chess960_fen(text: &str) -> Result<Position, FenError> {
+        read_position(text, true).map(|(position, ..)| position)
     }
 
     /// The FEN, with castling as in X-FEN and an en passant square only if the capture is legal.
@@ -105,7 +138,7 @@ impl Position {
 impl Setup {
     /// Reads like [`read_fen`], but accepts any placement of the pieces.
     pub fn from_fen(text: &str) -> Result<Setup, FenError> {
-        read::setup(text).map(|(setup, _)| setup)
+        read::read(text, false).map(|fields| fields.setup)
     }
 
     /// The FEN, valid or not.

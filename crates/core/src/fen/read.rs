@@ -1,43 +1,83 @@
 //! The syntax of FEN and EPD.
 
-use super::{Fault, FenError, FenNotice, castling};
+use super::{Fault, FenError, FenNotice, address, castling};
 use crate::{Color, Piece, Setup};
 
 /// A fault, and the part of the text that it starts at.
 type Failure<'a> = (&'a str, Fault);
 
-pub(super) fn setup(text: &str) -> Result<(Setup, Vec<FenNotice>), FenError> {
-    fields(text).map_err(|(part, fault)| {
-        let offset = part.as_ptr().addr() - text.as_ptr().addr();
-        FenError { column: text[..offset].chars().count() + 1, fault }
-    })
+pub(super) struct Fields<'a> {
+    pub setup: Setup,
+    pub notices: Vec<FenNotice>,
+    /// EPD's operations as they were written, unless they are only the counters.
+    pub operations: &'a str,
 }
 
-fn fields(text: &str) -> Result<(Setup, Vec<FenNotice>), Failure<'_>> {
-    let is_wrapping = |c: char| c.is_whitespace() || "\"'`“”‘’\u{feff}".contains(c);
-    let text = text.trim_matches(is_wrapping);
-    let (fen, operations) = text.split_once(';').unwrap_or((text, &text[text.len()..]));
-    let mut words = fen.split_whitespace();
-    let mut field = |name| words.next().ok_or((&fen[fen.len()..], Fault::Missing(name)));
-
-    let mut setup = Setup { board: board(field("the board")?)?, ..Setup::empty() };
-    setup.turn = match field("the side to move")? {
-        "w" | "W" => Color::White,
-        "b" | "B" => Color::Black,
-        other => return Err((other, Fault::Turn)),
+pub(super) fn read(text: &str, is_chess960: bool) -> Result<Fields<'_>, FenError> {
+    let inner = unwrapped(text);
+    let in_address = address::is_address(inner.as_bytes()).then(|| address::fen_in(inner));
+    let Some(fen) = in_address else {
+        return fields(inner, is_chess960).map_err(|(part, fault)| FenError {
+            column: text[..offset_of(part, text)].chars().count() + 1,
+            fault,
+        });
     };
-    let rights = rights(field("the castling rights")?)?;
-    let square = field("the en passant square")?;
-    if !square.chars().all(is_dash) {
+    let refusal = |fault| FenError { column: 1, fault };
+    if let Some(variant) = address::variant_in(inner) {
+        return Err(refusal(Fault::Variant(variant)));
+    }
+    let fen = fen.ok_or(refusal(Fault::Address))?;
+    let is_chess960 = is_chess960 || inner.contains("chess960");
+    let Fields { setup, notices, .. } = fields(&fen, is_chess960).map_err(|(_, it)| refusal(it))?;
+    Ok(Fields { setup, notices, operations: "" })
+}
+
+fn offset_of(part: &str, text: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Without blanks and quotes around it, but with the quote that closes an operand.
+fn unwrapped(text: &str) -> &str {
+    let is_wrapping = |c: char| c.is_whitespace() || "\"'`“”‘’\u{feff}".contains(c);
+    let inner = text.trim_matches(is_wrapping);
+    let from = &text[offset_of(inner, text)..];
+    let is_open = inner.matches('"').count() % 2 == 1 && from[inner.len()..].starts_with('"');
+    &from[..inner.len() + usize::from(is_open)]
+}
+
+fn fields(text: &str, is_chess960: bool) -> Result<Fields<'_>, Failure<'_>> {
+    let fen = text.split(';').next().unwrap_or(text);
+    let mut words = fen.split_whitespace();
+    let pieces = words.next().ok_or((&fen[fen.len()..], Fault::Empty))?;
+    let mut setup = Setup { board: board(pieces)?, ..Setup::empty() };
+    let [turn, letters, square] = [(); 3].map(|()| words.next());
+
+    setup.turn = match turn {
+        Some("w" | "W") => Color::White,
+        Some("b" | "B") => Color::Black,
+        Some(other) => return Err((other, Fault::Turn)),
+        None => {
+            let can_move = |&turn: &Color| Setup { turn, ..setup }.position().is_ok();
+            Color::ALL.into_iter().find(can_move).unwrap_or(Color::White)
+        }
+    };
+    let rights = rights(letters.unwrap_or_default())?;
+    if let Some(square) = square.filter(|square| !square.chars().all(is_dash)) {
         let parsed = square.to_ascii_lowercase().parse();
         setup.en_passant = Some(parsed.map_err(|_| (square, Fault::EnPassant))?);
     }
-    counters(&mut setup, &words.collect::<Vec<_>>())?;
-    for operation in operations.split(';') {
-        epd_operation(&mut setup, &operation.split_whitespace().collect::<Vec<_>>())?;
-    }
-    let notices = castling::read(&mut setup, &rights);
-    Ok((setup, notices))
+    let first = counters(&mut setup, &words.collect::<Vec<_>>(), fen.len() < text.len())?;
+    let start = first.map_or(fen.len(), |opcode| offset_of(opcode, text));
+    let operations = operations(&mut setup, text[start..].trim_start_matches([';', ' ']))?;
+
+    let mut notices = castling::read(&mut setup, &rights, is_chess960);
+    notices.extend(match (turn, letters, square) {
+        (None, ..) => Some(FenNotice::TurnAssumed(setup.turn)),
+        (_, None, _) => Some(FenNotice::CastlingMissing),
+        (.., None) => Some(FenNotice::EnPassantMissing),
+        _ => None,
+    });
+    Ok(Fields { setup, notices, operations })
 }
 
 fn is_dash(c: char) -> bool {
@@ -86,11 +126,16 @@ fn rights(field: &str) -> Result<Vec<char>, Failure<'_>> {
     Ok(letters)
 }
 
-/// Reads what follows the fourth field: up to two counters, then perhaps an EPD operation.
-fn counters<'a>(setup: &mut Setup, words: &[&'a str]) -> Result<(), Failure<'a>> {
-    let is_opcode = |word: &&str| word.starts_with(|c: char| c.is_ascii_alphabetic());
-    // An operation has an operand, so a lone word is a mistyped counter.
-    let operation = words.windows(2).position(|pair| is_opcode(&pair[0]) && pair[0].len() > 1);
+/// Reads the counters that may follow the fourth field, and gives the opcode that may follow them.
+fn counters<'a>(
+    setup: &mut Setup,
+    words: &[&'a str],
+    ends_in_semicolon: bool,
+) -> Result<Option<&'a str>, Failure<'a>> {
+    let is_opcode = |word: &&str| word.starts_with(char::is_alphabetic) && word.len() > 1;
+    // An operation has an operand or a semicolon, so a lone last word is a mistyped counter.
+    let candidates = &words[..words.len().saturating_sub(usize::from(!ends_in_semicolon))];
+    let operation = candidates.iter().position(is_opcode);
     let (counters, operation) = words.split_at(operation.unwrap_or(words.len()));
     let counts_checks = |word: &&&str| word.get(1..).is_some_and(|rest| rest.contains('+'));
     if let Some(word) = counters.iter().find(counts_checks) {
@@ -103,7 +148,22 @@ fn counters<'a>(setup: &mut Setup, words: &[&'a str]) -> Result<(), Failure<'a>>
             _ => return Err((word, Fault::Trailing)),
         }
     }
-    epd_operation(setup, operation)
+    Ok(operation.first().copied())
+}
+
+/// Obeys EPD's operations, and gives them back if they say anything more.
+fn operations<'a>(setup: &mut Setup, text: &'a str) -> Result<&'a str, Failure<'a>> {
+    let (mut is_quoted, mut says_more) = (false, false);
+    let ends_operation = |c| {
+        is_quoted ^= c == '"';
+        c == ';' && !is_quoted
+    };
+    for operation in text.split(ends_operation) {
+        let words: Vec<_> = operation.split_whitespace().collect();
+        epd_operation(setup, &words)?;
+        says_more |= !matches!(words[..], [] | ["hmvc" | "fmvn", _]);
+    }
+    Ok(if says_more { text } else { "" })
 }
 
 /// Of EPD's operations only the two counters concern the position.

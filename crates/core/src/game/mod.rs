@@ -17,12 +17,13 @@ pub use fault::Fault;
 pub use nag::Nag;
 pub use node::{Node, NodeId};
 pub use notes::Notes;
+pub(crate) use notes::Spelled;
 pub use result::GameResult;
 pub use shape::{Brush, Shape};
 pub use tags::{InvalidTag, Tags};
 pub(crate) use variant::Variant;
 
-use crate::{IllegalMove, Move, Position, Status};
+use crate::{Color, IllegalMove, Move, Position, Status};
 
 /// Tags, a result, and a tree of moves from a starting position.
 ///
@@ -50,6 +51,8 @@ pub struct Game {
     faults: Vec<Arc<Fault>>,
     /// The file gave a `FEN` tag, so it is written back even for the initial position.
     pub(crate) has_fen_tag: bool,
+    /// The file gave evaluations from the mover's side, which the notes hold from White's.
+    pub(crate) has_movers_evals: bool,
 }
 
 impl Game {
@@ -62,6 +65,7 @@ impl Game {
             result: GameResult::Unfinished,
             faults: Vec::new(),
             has_fen_tag: false,
+            has_movers_evals: false,
         };
         game.set_chess960(start.needs_chess960());
         game
@@ -100,6 +104,12 @@ impl Game {
     /// Records the result.
     pub fn set_result(&mut self, result: GameResult) {
         self.result = result;
+    }
+
+    /// The side that belongs at the bottom of the board, if the `Orientation` tag names one.
+    pub fn orientation(&self) -> Option<Color> {
+        let side = self.tags.get("Orientation")?.trim();
+        Color::ALL.into_iter().find(|color| color.to_string().eq_ignore_ascii_case(side))
     }
 
     /// Whether the `Variant` tag says Chess960, or the castling rights do.
@@ -268,7 +278,7 @@ impl Game {
     }
 
     /// Every node, each before its children.
-    fn preorder(&self) -> impl Iterator<Item = NodeId> {
+    pub(crate) fn preorder(&self) -> impl Iterator<Item = NodeId> {
         let mut pending = vec![NodeId::ROOT];
         std::iter::from_fn(move || {
             let id = pending.pop()?;

@@ -23,12 +23,31 @@ pub struct Notes {
     pub elapsed: Option<Duration>,
     /// The evaluation after the move, from White's side.
     pub eval: Option<Score>,
+    /// A diagram belongs here in print: ChessBase's `[#]`.
+    pub diagram: bool,
     /// How `eval` was spelled in the file, where that says more, such as the depth.
-    pub(crate) eval_spelling: Option<Box<str>>,
+    pub(crate) eval_spelling: Option<Spelled<Score>>,
+    /// How the times were spelled, where their units had to be guessed.
+    pub(crate) clock_spelling: Option<Spelled<Duration>>,
+    pub(crate) elapsed_spelling: Option<Spelled<Duration>>,
     /// Other programs' `[%name value]` commands, without the brackets.
     pub(crate) commands: Vec<String>,
     /// The same, from the comment before the move.
     pub(crate) commands_before: Vec<String>,
+}
+
+/// A file's own text for a value. It is written back for as long as the value stays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spelled<T> {
+    pub text: Box<str>,
+    pub value: T,
+}
+
+impl<T: PartialEq> Spelled<T> {
+    /// The text of `spelling`, if it still stands for `value`.
+    pub fn of(spelling: &Option<Self>, value: Option<T>) -> Option<&str> {
+        spelling.as_ref().filter(|it| Some(&it.value) == value.as_ref()).map(|it| &*it.text)
+    }
 }
 
 impl Notes {
@@ -40,7 +59,10 @@ impl Notes {
         clock: None,
         elapsed: None,
         eval: None,
+        diagram: false,
         eval_spelling: None,
+        clock_spelling: None,
+        elapsed_spelling: None,
         commands: Vec::new(),
         commands_before: Vec::new(),
     };
@@ -48,6 +70,16 @@ impl Notes {
     /// Whether nothing at all is noted.
     pub fn is_empty(&self) -> bool {
         self == Self::EMPTY
+    }
+
+    /// Whether a diagram is asked for, by [`diagram`](Self::diagram) or by the glyph `$201`.
+    pub fn wants_diagram(&self) -> bool {
+        self.diagram || self.nags.contains(&Nag(201))
+    }
+
+    /// The depth of search that the file gave with [`eval`](Self::eval).
+    pub fn eval_depth(&self) -> Option<u32> {
+        Spelled::of(&self.eval_spelling, self.eval)?.split_once([',', '/'])?.1.trim().parse().ok()
     }
 
     /// Draws a shape. Drawing it again removes it, and another colour replaces it.

@@ -31,7 +31,7 @@ pub enum InvalidTag {
 }
 
 /// A game's tags in the order they are written: `Event`, `Site`, `Date`, `Round`, `White` and
-/// `Black`, then the others as they came.
+/// `Black`, then the others in the ASCII order of their names.
 ///
 /// One of those six that is unknown (`?`) is absent here. So are `Result`, `FEN` and `SetUp`: see
 /// [`Game::result`](super::Game::result) and [`Game::start`](super::Game::start).
@@ -42,6 +42,15 @@ pub struct Tags {
 }
 
 impl Tags {
+    /// From valid names and their values, in any order.
+    pub(crate) fn of(pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> Self {
+        let mut sorted: Vec<_> = pairs.iter().map(|(a, b)| (a.as_ref(), b.as_ref())).collect();
+        sorted.sort_by_key(|&(name, _)| name);
+        let mut tags = Self::default();
+        sorted.into_iter().for_each(|(name, value)| tags.push(name, value));
+        tags
+    }
+
     /// The value of a tag.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|(other, _)| *other == name).map(|(_, value)| value)
@@ -92,7 +101,10 @@ impl Tags {
         let value = one_line(value);
         match roster_index(name) {
             Some(index) => self.roster[index] = (value != ROSTER[index].1).then_some(value),
-            None => self.others.push((name.to_owned(), value)),
+            None => {
+                let place = self.others.partition_point(|(other, _)| other.as_str() <= name);
+                self.others.insert(place, (name.to_owned(), value));
+            }
         }
     }
 }

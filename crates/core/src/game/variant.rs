@@ -16,6 +16,12 @@ impl Variant {
         match letters.collect::<String>().to_lowercase().as_str() {
             "" | "standard" | "chess" | "normal" | "regular" | "classical" | "orthodox"
             | "fromposition" | "odds" | "oddschess" => Some(Self::Standard),
+            // FICS names speeds here, and set-ups. Its wild/0 and wild/1 castle in a way of their own.
+            "blitz" | "lightning" | "untimed" | "wild2" | "wild3" | "wild4" | "wild5" | "wild8"
+            | "wild8a" => Some(Self::Standard),
+            "doublechess960" | "doublefischerrandom" | "doublefischerrandomchess" => {
+                Some(Self::Chess960)
+            }
             "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom"
             | "fischerrandomchess" | "freestyle" | "freestylechess" | "wildfr" => {
                 Some(Self::Chess960)

@@ -1,36 +1,55 @@
 //! The `[%name value]` commands that carry clocks, evaluations and shapes in comments.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::time::Duration;
 
+use super::drawings;
+use crate::game::Spelled;
 use crate::{Brush, Notes, Score, Shape};
 
 /// Marks a comment as leading up to the next move, where its place would not show that.
 pub(super) const BEFORE: &str = "before";
 
+/// Stands among the commands for ChessBase's `[#]`, which asks for a diagram.
+pub(super) const DIAGRAM: &str = "#";
+
 const BRUSHES: [(char, Brush); 4] =
     [('G', Brush::Green), ('R', Brush::Red), ('B', Brush::Blue), ('Y', Brush::Yellow)];
 
-/// Takes commands into `notes`. One that is unknown, malformed or repeated is kept as it is.
+/// Takes commands into `notes`. One that is unknown, malformed or repeated is kept as it is,
+/// and so is another program's drawing, which may say more than its shapes do.
 pub(super) fn read(commands: Vec<String>, notes: &mut Notes) {
     for command in commands {
         if read_known(&command, notes).is_none() {
+            notes.shapes.extend(drawings::read(&command).unwrap_or_default());
             notes.commands.push(command);
         }
     }
 }
 
-/// The commands of the comment after a move, in their brackets.
-pub(super) fn after_move(notes: &Notes) -> Vec<String> {
-    let spelling = notes.eval_spelling.as_deref().filter(|&it| read_eval(it) == notes.eval);
+/// The commands of the comment after a move, in their brackets. Unless `keeps_movers_evals`, the
+/// evaluation is written from White's side.
+pub(super) fn after_move(notes: &Notes, keeps_movers_evals: bool) -> Vec<String> {
+    let eval = Spelled::of(&notes.eval_spelling, notes.eval)
+        .filter(|&text| keeps_movers_evals || read_eval(text) == notes.eval);
+    let time = |spelling, time: Option<Duration>| {
+        Spelled::of(spelling, time).map(str::to_owned).or_else(|| time.map(write_time))
+    };
     let known = [
-        ("eval", notes.eval.map(|eval| spelling.map_or_else(|| write_eval(eval), str::to_owned))),
-        ("clk", notes.clock.map(write_time)),
-        ("emt", notes.elapsed.map(write_time)),
+        ("eval", eval.map(str::to_owned).or_else(|| notes.eval.map(write_eval))),
+        ("clk", time(&notes.clock_spelling, notes.clock)),
+        ("emt", time(&notes.elapsed_spelling, notes.elapsed)),
         ("csl", write_shapes(notes.shapes.iter().filter(|shape| shape.is_circle()))),
         ("cal", write_shapes(notes.shapes.iter().filter(|shape| !shape.is_circle()))),
     ];
     let known = known.into_iter().filter_map(|(name, value)| Some(format!("[%{name} {}]", value?)));
-    known.chain(notes.commands.iter().map(|command| bracketed(command))).collect()
+    let shapes = LazyCell::new(|| notes.shapes.iter().collect::<HashSet<_>>());
+    let is_erased = |command: &str| {
+        drawings::read(command).is_some_and(|drawn| drawn.iter().any(|it| !shapes.contains(it)))
+    };
+    let others = notes.commands.iter().map(String::as_str).filter(|command| !is_erased(command));
+    known.chain(others.chain(notes.diagram.then_some(DIAGRAM)).map(bracketed)).collect()
 }
 
 /// The commands of the comment before a move, in their brackets.
@@ -40,17 +59,31 @@ pub(super) fn before_move(notes: &Notes, is_marked: bool) -> Vec<String> {
 }
 
 fn bracketed(command: &str) -> String {
-    format!("[%{command}]")
+    if command == DIAGRAM { "[#]".to_owned() } else { format!("[%{command}]") }
 }
 
 fn read_known(command: &str, notes: &mut Notes) -> Option<()> {
+    if command == DIAGRAM {
+        notes.diagram = true;
+        return Some(());
+    }
+    // Only a time of three parts is sure to mean what it was taken for.
+    let time = |text: &str| {
+        let value = read_time(text)?;
+        let is_guess = text.split(':').count() < 3;
+        Some((Some(value), is_guess.then(|| Spelled { text: text.into(), value })))
+    };
     match command.split_once(' ')? {
-        ("clk", value) if notes.clock.is_none() => notes.clock = Some(read_time(value)?),
-        ("emt", value) if notes.elapsed.is_none() => notes.elapsed = Some(read_time(value)?),
-        ("eval", value) if notes.eval.is_none() => {
-            notes.eval = Some(read_eval(value)?);
-            let has_more_digits = value.split_once('.').is_some_and(|(_, rest)| rest.len() > 2);
-            notes.eval_spelling = (value.contains(',') || has_more_digits).then(|| value.into());
+        ("clk", text) if notes.clock.is_none() => (notes.clock, notes.clock_spelling) = time(text)?,
+        ("emt", text) if notes.elapsed.is_none() => {
+            (notes.elapsed, notes.elapsed_spelling) = time(text)?;
+        }
+        ("eval", text) if notes.eval.is_none() => {
+            let value = read_eval(text)?;
+            let has_more_digits = text.split_once('.').is_some_and(|(_, rest)| rest.len() > 2);
+            let says_more = text.contains([',', '/']) || has_more_digits;
+            notes.eval = Some(value);
+            notes.eval_spelling = says_more.then(|| Spelled { text: text.into(), value });
         }
         ("cal" | "csl", value) => {
             let items = value.split([',', ' ']).filter(|item| !item.is_empty());
@@ -80,19 +113,19 @@ fn write_time(time: Duration) -> String {
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// Pawns (`0.35`) or a mate (`#-3`), perhaps with the depth after a comma. With a depth and no
-/// decimal point it is ChessBase's, which counts centipawns.
-fn read_eval(text: &str) -> Option<Score> {
-    let (value, depth) = text.split_once(',').map_or((text, None), |(v, depth)| (v, Some(depth)));
+/// Pawns (`0.35`) or a mate (`#-3`), perhaps with the depth after a comma or, as PyChess has it, a
+/// slash. With a comma and no decimal point it is ChessBase's, which counts centipawns.
+pub(super) fn read_eval(text: &str) -> Option<Score> {
+    let value = text.split([',', '/']).next()?;
     if let Some((sign, moves)) = value.split_once('#') {
         return format!("{sign}{moves}").parse().ok().map(Score::Mate);
     }
-    let unit = if depth.is_some() && !value.contains('.') { 1.0 } else { 100.0 };
+    let unit = if text.contains(',') && !value.contains('.') { 1.0 } else { 100.0 };
     let centipawns = (value.parse::<f64>().ok()? * unit).round();
     (centipawns.abs() <= f64::from(i32::MAX)).then_some(Score::Centipawns(centipawns as i32))
 }
 
-fn write_eval(eval: Score) -> String {
+pub(super) fn write_eval(eval: Score) -> String {
     eval.to_string().trim_start_matches('+').to_owned()
 }
 

@@ -1,11 +1,13 @@
 //! The text of comments, out of braces and back in.
 //!
 //! PGN has no escapes within a comment. So that any text can be stored, the writer puts full-width
-//! twins in place of `}` (and then of `{`) and of the `%` in `[%`, and the reader turns them back.
+//! twins in place of `}` (and then of `{`) of the `%` in `[%` and of the `#` in `[#]`, and
+//! the reader turns them back.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::commands::DIAGRAM;
 use super::layout::is_wrapped;
 
 /// A comment as the user should see it, and the `[%name value]` commands that were in it.
@@ -23,14 +25,14 @@ impl Comment {
         let (mut taken, mut searched) = (0, 0);
         while let Some(command) = find_command(&unwrapped, searched) {
             searched = command.end;
-            let words: Vec<_> =
-                unwrapped[command.start + 2..command.end - 1].split_whitespace().collect();
+            let inner = unwrapped[command.start + 1..command.end - 1].strip_prefix('%');
+            let words: Vec<_> = inner.unwrap_or(DIAGRAM).split_whitespace().collect();
             comment.commands.push(words.join(" "));
             append(&mut comment.text, unwrapped[taken..command.start].trim());
             taken = command.end;
         }
         append(&mut comment.text, unwrapped[taken..].trim());
-        if comment.text.contains(['｝', '％']) {
+        if comment.text.contains(['｝', '％', '＃']) {
             comment.text = unescape(&comment.text);
         }
         comment
@@ -47,7 +49,7 @@ pub(super) fn append(comment: &mut String, more: &str) {
 
 /// Text in which nothing can end the comment or be taken for a command.
 pub(super) fn escape(text: &str) -> String {
-    escape_braces(&printable(text)).replace("[%", "[％")
+    escape_braces(&printable(text)).replace("[%", "[％").replace("[#]", "[＃]")
 }
 
 /// A comment's body, commands and all, in braces that are sure to hold it.
@@ -81,15 +83,21 @@ fn escape_braces(text: &str) -> String {
 }
 
 fn unescape(text: &str) -> String {
-    let text = text.replace("[％", "[%");
+    let text = text.replace("[％", "[%").replace("[＃]", "[#]");
     if text.contains('｝') { text.replace('｛', "{").replace('｝', "}") } else { text }
 }
 
-/// The first `[%name ...]` at or after `from`, brackets included.
+/// The first `[%name ...]` or `[#]` at or after `from`, brackets included.
 fn find_command(text: &str, mut from: usize) -> Option<Range<usize>> {
     loop {
-        let start = from + text[from..].find("[%")?;
-        from = start + 2;
+        let start = from + text[from..].find('[')?;
+        from = start + 1;
+        if text[from..].starts_with("#]") {
+            return Some(start..start + 3);
+        } else if !text[from..].starts_with('%') {
+            continue;
+        }
+        from += 1;
         let end = from + text[from..].find([']', '[', '{', '}'])?;
         if text[end..].starts_with(']') && text[from..].starts_with(char::is_alphanumeric) {
             return Some(start..end + 1);

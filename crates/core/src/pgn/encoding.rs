@@ -6,7 +6,7 @@ use std::borrow::Cow;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Encoding {
-    /// UTF-8 or, for a record that is not valid UTF-8, Windows-1252.
+    /// UTF-8 or, for a record that is not valid UTF-8, a legacy [`Charset`](super::Charset).
     EightBit,
     /// UTF-16, low byte first.
     Utf16Le,
@@ -24,15 +24,6 @@ impl Encoding {
         }
     }
 
-    /// The encoding of a file that starts with `bytes`.
-    pub(super) fn sniff(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Self::Utf16Le,
-            [0xFE, 0xFF, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Self::Utf16Be,
-            _ => Self::EightBit,
-        }
-    }
-
     /// How many bytes of the file became `text`, which is UTF-8 if the file is UTF-16.
     pub(super) fn stored_len(self, text: &[u8]) -> u64 {
         let bytes_of_character_started = |byte: &u8| match byte {
@@ -45,28 +36,6 @@ impl Encoding {
             Self::Utf16Le | Self::Utf16Be => text.iter().map(bytes_of_character_started).sum(),
         }
     }
-}
-
-/// Eight-bit text as UTF-8 if it is, and as Windows-1252 if not. Text that is mostly UTF-8, such as
-/// a name cut off inside a letter, keeps all that is valid.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let windows_1252 = |bytes| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
-        invalid += chunk.invalid().len();
-    }
-    if valid < invalid {
-        return windows_1252(bytes);
-    }
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| [chunk.valid().into(), windows_1252(chunk.invalid())])
-        .collect::<String>()
-        .into()
 }
 
 /// What a file that starts with `bytes` is, if it is not text.

@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use super::lexer::{self, Lexer, RawTag, Token};
 use super::problem::{Refusal, Report, excerpt};
+use super::puzzle::Row;
 use super::split::{fen_label_len, fen_line_end};
+use crate::fen;
 use crate::game::Variant;
 use crate::game::tags::{ROSTER, is_valid_name, roster_index};
-use crate::{GameResult, Position, read_fen};
+use crate::{GameResult, Position};
 
 /// Keeps a `Result` that PGN has no place for, such as a forfeit's `+/-`.
 const ODD_RESULT: &str = "OriginalResult";
@@ -21,6 +23,8 @@ pub(super) struct Header<'a> {
     pub tags: Vec<(Cow<'a, str>, Cow<'a, str>)>,
     /// Where the moves are. Tags that follow a comment lie within it.
     pub movetext: Range<usize>,
+    /// The operations of a line of EPD, which become a comment.
+    pub operations: &'a str,
 }
 
 impl Header<'_> {
@@ -30,6 +34,7 @@ impl Header<'_> {
             result: GameResult::Unfinished,
             tags: Vec::new(),
             movetext: 0..text.len(),
+            operations: "",
         }
     }
 
@@ -41,23 +46,33 @@ impl Header<'_> {
 /// The header of a line of FEN or EPD.
 pub(super) fn of_position<'a>(line: &'a str, report: &mut Report) -> Result<Header<'a>, Refusal> {
     let label = fen_label_len(line.as_bytes());
-    Ok(Header { start: Some(position(&line[label..], label, report)?), ..Header::empty(line) })
+    let (start, operations) = position(&line[label..], label, false, report)?;
+    Ok(Header { start: Some(start), operations, ..Header::empty(line) })
 }
 
 pub(super) fn of_game<'a>(text: &'a str, report: &mut Report) -> Result<Header<'a>, Refusal> {
     let mut header = Header::empty(text);
+    if let Some(row) = Row::at(text.as_bytes(), 0) {
+        let (start, _) = position(&text[row.fen()], row.fen().start, false, report)?;
+        return Ok(Header {
+            start: Some(start),
+            tags: row.tags(text),
+            movetext: row.moves(),
+            ..header
+        });
+    }
     if let Some(end) = fen_line_end(text.as_bytes(), 0) {
-        header.start = of_position(&text[..end], report)?.start;
-        header.movetext.start = end;
+        header = Header { movetext: end..text.len(), ..of_position(&text[..end], report)? };
     }
     header.tags.reserve(16);
     let mut lexer = Lexer::new(text.as_bytes(), header.movetext.start, None);
-    let mut reader = TagReader { text, header, fen: None, roster: [None; ROSTER.len()] };
+    let mut reader =
+        TagReader { text, header, fen: None, is_chess960: false, roster: [None; ROSTER.len()] };
     let mut has_comment = false;
     while let Some(token) = lexer.next() {
         match token {
             Token::Tag(tag) => reader.read(&tag, report)?,
-            Token::Comment { .. } => has_comment = true,
+            Token::Comment { .. } | Token::StrayBrace => has_comment = true,
             _ => break,
         }
         if !has_comment {
@@ -66,7 +81,8 @@ pub(super) fn of_game<'a>(text: &'a str, report: &mut Report) -> Result<Header<'
     }
     // The FEN waits for all tags, so that a variant is refused by its name.
     if let Some(fen) = reader.fen {
-        reader.header.start = Some(position(&fen.value(text), fen.value.start, report)?);
+        let start = position(&fen.value(text), fen.value.start, reader.is_chess960, report)?.0;
+        reader.header.start = Some(start);
     }
     Ok(reader.header)
 }
@@ -75,6 +91,7 @@ struct TagReader<'a> {
     text: &'a str,
     header: Header<'a>,
     fen: Option<RawTag>,
+    is_chess960: bool,
     /// The values of the roster's tags, as written.
     roster: [Option<&'a str>; ROSTER.len()],
 }
@@ -105,6 +122,7 @@ impl<'a> TagReader<'a> {
                     format!("the variant {} is not supported", excerpt(&value)),
                 )
             })?;
+            self.is_chess960 = variant == Variant::Chess960;
             self.header
                 .tags
                 .push((Variant::TAG.into(), variant.portable_name(&value).to_owned().into()));
@@ -147,14 +165,20 @@ fn valid_name(name: &str) -> String {
     if is_valid_name(&valid) { valid } else { format!("X{valid}") }
 }
 
-/// Reads the FEN that stands at `offset`.
-fn position(fen: &str, offset: usize, report: &mut Report) -> Result<Position, Refusal> {
-    let (position, notices) = read_fen(fen).map_err(|error| {
-        let within = fen.chars().take(error.column() - 1).map(char::len_utf8).sum::<usize>();
-        Refusal(offset + within, format!("invalid FEN: {error}"))
-    })?;
+/// Reads the FEN that stands at `offset`, and gives its EPD operations too.
+fn position<'a>(
+    fen: &'a str,
+    offset: usize,
+    is_chess960: bool,
+    report: &mut Report,
+) -> Result<(Position, &'a str), Refusal> {
+    let (position, notices, operations) =
+        fen::read_position(fen, is_chess960).map_err(|error| {
+            let within = fen.chars().take(error.column() - 1).map(char::len_utf8).sum::<usize>();
+            Refusal(offset + within, format!("invalid FEN: {error}"))
+        })?;
     for notice in notices {
         report.warn(offset, notice);
     }
-    Ok(position)
+    Ok((position, operations))
 }

@@ -17,15 +17,22 @@
 //! assert_eq!(problem, "1:13: 2. Ke3 is illegal: White's king cannot go to e3");
 //! ```
 
+mod bookmark;
+mod charset;
 mod commands;
 mod comment;
+mod conventions;
+mod diagram;
+mod drawings;
 mod encoding;
 mod header;
 mod language;
 mod layout;
 mod lexer;
 mod main_line;
+mod numbering;
 mod problem;
+mod puzzle;
 mod reader;
 mod record;
 mod replay;
@@ -35,10 +42,13 @@ mod tree;
 mod unread;
 mod writer;
 
+pub use bookmark::Bookmark;
+pub use charset::{Charset, UnknownCharset};
+pub use diagram::Diagram;
 pub use encoding::Encoding;
 pub use main_line::MainLineVisitor;
 pub use problem::{Problem, Severity};
-pub use reader::{Bookmark, Reader, read_str};
+pub use reader::{Reader, read_str};
 pub use record::{Entry, Record, RecordKind};
 pub use writer::write;
 

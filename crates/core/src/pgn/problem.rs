@@ -55,11 +55,7 @@ impl Place {
         let Some(last_break) = memchr::memrchr2(b'\n', b'\r', text) else {
             return Self { column: self.column + width(text), ..self };
         };
-        let lone_returns = memchr::memchr_iter(b'\r', text)
-            .filter(|&index| text.get(index + 1) != Some(&b'\n'))
-            .count();
-        let breaks = memchr::memchr_iter(b'\n', text).count() + lone_returns;
-        Self { line: self.line + breaks as u64, column: 1 + width(&text[last_break + 1..]) }
+        Self { line: self.line + line_breaks(text), column: 1 + width(&text[last_break + 1..]) }
     }
 
     pub fn problem(self, severity: Severity, message: impl Into<String>) -> Problem {
@@ -67,7 +63,23 @@ impl Place {
     }
 }
 
-/// The number of characters that show. A byte that is not UTF-8 is one in Windows-1252.
+/// Counts in bytes and without branches, which the compiler turns into vector instructions.
+fn line_breaks(text: &[u8]) -> u64 {
+    let Some((last, all_but_last)) = text.split_last() else { return 0 };
+    let ends_line = |byte: u8, next: u8| (byte == b'\n') | ((byte == b'\r') & (next != b'\n'));
+    let count = |(bytes, following): (&[u8], &[u8])| {
+        bytes
+            .iter()
+            .zip(following)
+            .map(|(&byte, &next)| u8::from(ends_line(byte, next)))
+            .fold(0, u8::wrapping_add)
+    };
+    let inner: u64 =
+        all_but_last.chunks(128).zip(text[1..].chunks(128)).map(count).map(u64::from).sum();
+    inner + u64::from(matches!(last, b'\n' | b'\r'))
+}
+
+/// The number of characters that show. A byte that is not UTF-8 counts as one.
 fn width(text: &[u8]) -> u64 {
     let shown = |text: &str| text.chars().filter(|&c| c != '\u{FEFF}').count();
     text.utf8_chunks().map(|chunk| (shown(chunk.valid()) + chunk.invalid().len()) as u64).sum()

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::encoding::decode;
 use super::header::{self, Header};
 use super::lexer::{Lexer, Token};
 use super::problem::{Refusal, Report, excerpt};
+use super::puzzle::Row;
 use super::replay::{Visitor, replay};
 use super::tree::TreeBuilder;
-use super::{Bookmark, Encoding, MAX_GAME_BYTES, Problem, language};
+use super::{Bookmark, Charset, Diagram, Encoding, MAX_GAME_BYTES, Problem, language};
 use crate::Game;
 
 /// A game or position that has been read.
@@ -25,6 +25,8 @@ pub struct Entry {
     pub span: Range<u64>,
     /// What it was written as.
     pub kind: RecordKind,
+    /// What can still be shown of a game that was refused for its position.
+    pub diagram: Option<Diagram>,
 }
 
 /// What a [`Record`] holds.
@@ -35,7 +37,7 @@ pub enum RecordKind {
     Game,
     /// A line of FEN or EPD, readable or not.
     Position,
-    /// Neither: a title, say, or a file that is not text. It has only a problem to give.
+    /// Neither: a title, say, or a file that is not text. It has at most a problem to give.
     Other,
 }
 
@@ -44,6 +46,8 @@ pub(super) enum Content {
     Game,
     Position,
     Prose,
+    /// Lines marked as asides.
+    Note,
     Oversized,
     Binary(&'static str),
     NoGames,
@@ -56,6 +60,9 @@ pub struct Record<'a> {
     pub(super) content: Content,
     /// Eight-bit text, however it was stored.
     pub(super) bytes: &'a [u8],
+    /// The same, if it is UTF-8.
+    pub(super) utf8: Option<&'a str>,
+    pub(super) charset: Charset,
     pub(super) start: Bookmark,
     pub(super) end: u64,
 }
@@ -66,9 +73,7 @@ impl<'a> Record<'a> {
         match self.content {
             Content::Game | Content::Oversized => RecordKind::Game,
             Content::Position => RecordKind::Position,
-            Content::Prose | Content::Binary(_) | Content::NoGames | Content::Empty => {
-                RecordKind::Other
-            }
+            _ => RecordKind::Other,
         }
     }
 
@@ -89,12 +94,35 @@ impl<'a> Record<'a> {
 
     /// The text as it was written. Empty for a game of more than [`MAX_GAME_BYTES`].
     pub fn text(&self) -> Cow<'a, str> {
-        decode(self.bytes)
+        self.utf8.map_or_else(|| self.charset.decode(self.bytes), Cow::from)
+    }
+
+    /// What [`text`](Self::text) is decoded from. UTF-16 has become UTF-8 already.
+    pub fn stored(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The character set that it was read in. For ASCII, that is UTF-8.
+    pub fn charset(&self) -> Charset {
+        self.charset
+    }
+
+    /// Whether this is a note between games, on lines that start with `;` or `#`.
+    pub fn is_note(&self) -> bool {
+        matches!(self.content, Content::Note)
+    }
+
+    /// Whether this is a game that stands in a row of Lichess's puzzle CSV, and not in PGN.
+    pub fn is_puzzle_row(&self) -> bool {
+        matches!(self.content, Content::Game) && Row::at(self.bytes, 0).is_some()
     }
 
     /// Calls `visit` with the name and value of each tag as written. No move is looked at.
     pub fn for_each_tag(&self, mut visit: impl FnMut(&str, &str)) {
         let text = self.text();
+        if let Some(row) = Row::at(text.as_bytes(), 0) {
+            return row.tags(&text).iter().for_each(|(name, value)| visit(name, value));
+        }
         for token in Lexer::new(text.as_bytes(), 0, None) {
             match token {
                 Token::Tag(tag) => visit(&text[tag.name.clone()], &tag.value(&text)),
@@ -114,7 +142,8 @@ impl<'a> Record<'a> {
     pub fn read(&self) -> Entry {
         let (builder, problems) = self.visit(TreeBuilder::new);
         let game = builder.map(TreeBuilder::into_game);
-        Entry { game, problems, span: self.span(), kind: self.kind() }
+        let diagram = if game.is_none() { Diagram::of(&self.text()) } else { None };
+        Entry { game, problems, span: self.span(), kind: self.kind(), diagram }
     }
 
     pub(super) fn visit<V: Visitor>(
@@ -131,6 +160,7 @@ impl<'a> Record<'a> {
                 report.warn(0, format!("skipped text outside any game: “{}”", excerpt(&text)));
                 return (None, report.into_problems());
             }
+            Content::Note => return (None, Vec::new()),
             Content::Empty => {
                 report.warn(0, "the file is empty");
                 return (None, report.into_problems());

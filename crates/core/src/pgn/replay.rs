@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::header::Header;
 use super::lexer::{Lexer, Token};
+use super::numbering::Numbering;
 use super::problem::{Refusal, Report};
 use super::{MAX_DEPTH, MAX_MOVES, Problem, unread};
 use crate::san::{Language, San};
@@ -47,9 +48,16 @@ pub(super) fn replay(
     let mut replay = Replay {
         text,
         lexer: Lexer::new(text.as_bytes(), header.movetext.start, language),
-        line: Line { position: header.start(), last: None, opening: None },
+        line: Line {
+            position: header.start(),
+            last: None,
+            opening: None,
+            numbering: Numbering::new(header.start.is_some()),
+        },
         outer: Vec::new(),
         number: 0..0,
+        is_numbered: false,
+        has_lower_case_pieces: None,
         result: header.result,
         moves: 0,
         faults: Vec::new(),
@@ -68,6 +76,7 @@ struct Line<'a> {
     last: Option<Move>,
     /// The lexer as it was at a variation's bracket.
     opening: Option<Lexer<'a>>,
+    numbering: Numbering,
 }
 
 impl Line<'_> {
@@ -88,6 +97,10 @@ struct Replay<'a, 'r, V> {
     outer: Vec<Line<'a>>,
     /// The last move number.
     number: Range<usize>,
+    /// Whether that number still waits for its move.
+    is_numbered: bool,
+    /// Found out when first needed.
+    has_lower_case_pieces: Option<bool>,
     result: GameResult,
     moves: usize,
     faults: Vec<usize>,
@@ -101,7 +114,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
             match token {
                 Token::Move(san) => self.play(san)?,
                 Token::Number => {
-                    self.number = self.lexer.span();
+                    (self.number, self.is_numbered) = (self.lexer.span(), true);
                     self.visitor.number();
                 }
                 Token::Comment { body, is_closed } => {
@@ -123,6 +136,9 @@ impl<V: Visitor> Replay<'_, '_, V> {
                 Token::Unknown => {
                     self.fault(SanError::not_a_move(&self.text[self.lexer.span()]).to_string())?;
                 }
+                Token::StrayBrace => {
+                    self.report.warn(self.lexer.start(), "this } closes no comment");
+                }
                 Token::Tag(_) => {}
             }
         }
@@ -137,7 +153,15 @@ impl<V: Visitor> Replay<'_, '_, V> {
     #[inline]
     fn play(&mut self, san: San) -> Result<(), Refusal> {
         self.line.catch_up();
-        let Some(mv) = self.line.position.resolve(san) else { return self.refuse_move(san) };
+        let Some(mv) = self.line.position.resolve(san).or_else(|| self.as_bishop(san)) else {
+            return self.refuse_move(san);
+        };
+        if std::mem::take(&mut self.is_numbered) {
+            let written = &self.text.as_bytes()[self.number.start..];
+            if let Some(oddity) = self.line.numbering.note(written, &self.line.position) {
+                self.report.warn(self.number.start, oddity);
+            }
+        }
         self.moves += 1;
         if self.moves > MAX_MOVES {
             let message = format!("the game has more than the limit of {MAX_MOVES} half-moves");
@@ -146,6 +170,26 @@ impl<V: Visitor> Replay<'_, '_, V> {
         self.line.last = Some(mv);
         self.visitor.play_from(&self.line.position, mv);
         Ok(())
+    }
+
+    /// `bxc3` where no pawn can: a matter of course in a game of `nf6` and `qe7`, and else a guess.
+    #[cold]
+    fn as_bishop(&mut self, san: San) -> Option<Move> {
+        let text = self.text.as_bytes();
+        // In `b1c3` the letter is a file.
+        let is_coordinates = text.get(self.lexer.start() + 1).is_some_and(u8::is_ascii_digit);
+        let mv = self.line.position.resolve_as_bishop(san).filter(|_| !is_coordinates)?;
+        let is_habit = *self.has_lower_case_pieces.get_or_insert_with(|| {
+            let mut lexer = Lexer::new(text, 0, None);
+            let mut starts = std::iter::from_fn(|| Some((lexer.next()?, text[lexer.start()])));
+            starts.any(|start| matches!(start, (Token::Move(_), b'n' | b'r' | b'q' | b'k')))
+        });
+        if !is_habit {
+            let written = &self.text[self.lexer.span()];
+            let message = format!("no pawn can play {written}, so it was read as a bishop's move");
+            self.report.warn(self.lexer.start(), message);
+        }
+        Some(mv)
     }
 
     #[cold]
@@ -165,6 +209,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
         }
         let line = Line { last: None, opening: Some(self.lexer.clone()), ..self.line };
         self.outer.push(std::mem::replace(&mut self.line, line));
+        self.is_numbered = false;
         self.visitor.open();
         Ok(())
     }
@@ -172,7 +217,7 @@ impl<V: Visitor> Replay<'_, '_, V> {
     /// Leaves the current variation, if this is one.
     fn close(&mut self) -> bool {
         let Some(outer) = self.outer.pop() else { return false };
-        self.line = outer;
+        (self.line, self.is_numbered) = (outer, false);
         self.visitor.close();
         true
     }

@@ -3,7 +3,7 @@
 
 use std::io::{self, Read};
 
-use super::Encoding;
+use super::{Charset, Encoding};
 
 const CHUNK: usize = 64 << 10;
 
@@ -21,11 +21,31 @@ pub(super) struct Source<R> {
     encoding: Option<Encoding>,
     /// The encoding of the run that starts at `taken`.
     next: Option<Encoding>,
+    /// Why the input ended early. What came before is handed on all the same.
+    pub failure: Option<io::Error>,
 }
 
 impl<R: Read> Source<R> {
     pub fn new(input: R, encoding: Option<Encoding>) -> Self {
-        Self { input, raw: Vec::new(), taken: 0, at_end: false, encoding, next: None }
+        Self {
+            input,
+            raw: Vec::new(),
+            taken: 0,
+            at_end: false,
+            encoding,
+            next: None,
+            failure: None,
+        }
+    }
+
+    /// Takes the stream to start in `encoding`, whatever it looks like.
+    pub fn start_in(&mut self, encoding: Encoding) {
+        self.encoding.get_or_insert(encoding);
+    }
+
+    /// Whether a failure, and not the end of the file, ends what has been handed on.
+    pub fn is_cut_off(&self) -> bool {
+        self.failure.is_some() && self.next.is_none() && self.run_is_over()
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -43,23 +63,32 @@ impl<R: Read> Source<R> {
     }
 
     /// Extends `text` to at least `wanted` bytes, or to the end of the run.
-    pub fn fill(&mut self, text: &mut Vec<u8>, wanted: usize) -> io::Result<()> {
+    pub fn fill(&mut self, text: &mut Vec<u8>, wanted: usize) {
         while text.len() < wanted && !self.run_is_over() {
             if !self.at_end && self.raw.len() - self.taken < 2 * HELD {
                 self.raw.drain(..std::mem::take(&mut self.taken));
-                let read = self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.raw)?;
-                self.at_end = read < CHUNK;
+                let read = self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.raw);
+                self.at_end = !matches!(read, Ok(CHUNK));
+                self.failure = read.err();
             }
             let raw = &self.raw[self.taken..];
             let usable = if self.at_end { raw.len() } else { raw.len() - HELD };
-            let (taken, next) = match *self.encoding.get_or_insert_with(|| Encoding::sniff(raw)) {
+            let (taken, next) = match *self.encoding.get_or_insert_with(|| first_encoding(raw)) {
                 Encoding::EightBit => copy_eight_bit(raw, usable, text),
                 wide => decode_utf16(raw, usable, wide, text),
             };
             self.taken = self.raw.len().min(self.taken + taken);
             self.next = next;
         }
-        Ok(())
+    }
+}
+
+/// UTF-16 shows by its byte order mark, or by the zeros between the letters of PGN.
+fn first_encoding(raw: &[u8]) -> Encoding {
+    match raw {
+        [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Encoding::Utf16Le,
+        [0xFE, 0xFF, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Encoding::Utf16Be,
+        _ => Encoding::EightBit,
     }
 }
 
@@ -85,26 +114,23 @@ fn decode_utf16(
     encoding: Encoding,
     text: &mut Vec<u8>,
 ) -> (usize, Option<Encoding>) {
-    let (from_bytes, reversed): (fn([u8; 2]) -> u16, _) = match encoding {
-        Encoding::Utf16Be => (u16::from_be_bytes, Encoding::Utf16Le),
-        _ => (u16::from_le_bytes, Encoding::Utf16Be),
+    let (high, reversed) = match encoding {
+        Encoding::Utf16Be => (0, Encoding::Utf16Le),
+        _ => (1, Encoding::Utf16Be),
     };
-    let mut at = 0;
-    for character in char::decode_utf16(raw.as_chunks().0.iter().copied().map(from_bytes)) {
-        match character.unwrap_or(char::REPLACEMENT_CHARACTER) {
-            _ if at >= usable => return (at, None),
-            '\u{FFFE}' => return (at, Some(reversed)),
-            '\u{100}'.. if starts_eight_bit_game(&raw[at..]) => {
-                return (at, Some(Encoding::EightBit));
-            }
-            character => {
-                text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-                at += 2 * character.len_utf16();
-            }
-        }
-    }
+    let whole = usable & !1;
+    let change = (0..whole).step_by(2).find_map(|at| match [raw[at + high], raw[at + 1 - high]] {
+        [0xFF, 0xFE] => Some((at, reversed)),
+        [1..=0xFF, _] if starts_eight_bit_game(&raw[at..]) => Some((at, Encoding::EightBit)),
+        _ => None,
+    });
+    let is_last = usable == raw.len();
+    let splits_pair = !is_last && matches!(raw[whole - 2 + high], 0xD8..=0xDB);
+    let end = change.map_or(whole - 2 * usize::from(splits_pair), |(at, _)| at);
+    text.extend_from_slice(Charset::unicode(encoding).decode(&raw[..end]).as_bytes());
     // Half a character at the end of the file goes with the rest.
-    (raw.len(), None)
+    let taken = if is_last && change.is_none() { raw.len() } else { end };
+    (taken, change.map(|(_, next)| next))
 }
 
 fn starts_eight_bit_game(raw: &[u8]) -> bool {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token, line_end};
+use super::puzzle;
+use crate::fen::address;
 
 /// What a stretch of text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +14,9 @@ pub(super) enum Kind {
     Position,
     /// A title or other prose.
     Stray,
-    /// Nothing, or lines that are marked as asides.
+    /// Lines that are marked as asides.
+    Note,
+    /// Nothing, or the heading of a table.
     Blank,
 }
 
@@ -28,6 +32,12 @@ pub(super) fn first_piece(text: &[u8]) -> Piece {
     let mut lexer = Lexer::new(text, 0, None);
     let start = lexer.skip_space();
     let piece = |kind, end| Piece { kind, range: start..end, scanned: end };
+    if let Some(row) = puzzle::Row::at(text, start) {
+        return piece(Kind::Game, row.end);
+    }
+    if puzzle::is_heading(&text[start..]) {
+        return piece(Kind::Blank, line_end(text, start));
+    }
     if let Some(end) = fen_line_end(text, start) {
         // A position with moves under it is one game.
         return match opens_moves(text, end) {
@@ -36,7 +46,7 @@ pub(super) fn first_piece(text: &[u8]) -> Piece {
         };
     }
     if text.get(start) == Some(&b'#') {
-        return piece(Kind::Blank, line_end(text, start));
+        return piece(Kind::Note, line_end(text, start));
     }
     match lexer.next() {
         None => piece(Kind::Blank, text.len()),
@@ -46,7 +56,7 @@ pub(super) fn first_piece(text: &[u8]) -> Piece {
             while let Some(Token::Comment { .. }) = lexer.next() {
                 end = lexer.end();
             }
-            let kind = if text[start] == b';' { Kind::Blank } else { Kind::Stray };
+            let kind = if text[start] == b';' { Kind::Note } else { Kind::Stray };
             match opens_moves(text, end) {
                 true => game(text, start, start),
                 false => Piece { scanned: lexer.end(), ..piece(kind, end) },
@@ -57,10 +67,26 @@ pub(super) fn first_piece(text: &[u8]) -> Piece {
     }
 }
 
-/// The end of the line at `start`, if its first word is meant as the board of a FEN.
+/// Whether the piece that is the first `len` bytes of `text` is all there, though `text` is cut off.
+pub(super) fn is_whole(kind: Kind, text: &[u8], len: usize) -> bool {
+    let (piece, rest) = text.split_at(len);
+    if kind == Kind::Game && puzzle::Row::at(piece, 0).is_none() {
+        let mut tokens = Lexer::new(piece, 0, None);
+        !rest.trim_ascii().is_empty() || tokens.any(|token| matches!(token, Token::Result(_)))
+    } else {
+        !rest.is_empty()
+    }
+}
+
+/// The end of the line at `start`, if its first word is meant as the board of a FEN, or is a web
+/// address with a FEN in it.
 pub(super) fn fen_line_end(text: &[u8], start: usize) -> Option<usize> {
     if matches!(text.get(start)?, b'[' | b'{' | b';' | b'#') {
         return None;
+    }
+    if address::is_address(&text[start..]) {
+        let end = line_end(text, start);
+        return address::fen_in(str::from_utf8(&text[start..end]).ok()?).map(|_| end);
     }
     let line = &text[start + fen_label_len(&text[start..])..];
     let quotes = line.iter().take(4).take_while(|byte| !byte.is_ascii_alphanumeric()).count();
@@ -131,11 +157,16 @@ fn game(text: &[u8], start: usize, from: usize) -> Piece {
     while let Some(token) = lexer.next() {
         match token {
             Token::Tag(tag) => {
-                if !in_header || seen.starts_game(&text[tag.name], &text[end..lexer.start()]) {
+                if !in_header {
+                    break;
+                }
+                if let Some(cut) = seen.end_of_game(&text[tag.name], &text[end..lexer.start()], end)
+                {
+                    end = cut;
                     break;
                 }
             }
-            Token::Comment { .. } => {}
+            Token::Comment { .. } | Token::StrayBrace => {}
             Token::Result(_) if depth == 0 => {
                 end = after_closing_comments(&mut lexer, text);
                 break;
@@ -186,25 +217,54 @@ fn line_breaks(gap: &[u8]) -> usize {
     count(b'\n').max(count(b'\r'))
 }
 
-/// Tells a game that has only tags from the next one, by a tag that comes again.
+/// Tells a game that has only tags from the next one, by the tags that come again.
 #[derive(Default)]
-struct SeenTags(u8);
+struct SeenTags {
+    once: u8,
+    twice: u8,
+    /// Where the game ends, should another turn out to have begun: at the blank line before the
+    /// first tag that came again, or else at that tag.
+    cut: Option<usize>,
+}
 
 impl SeenTags {
     const EVENT: u8 = 1;
     const PLAYERS: u8 = 2 | 4;
+    const FEN: u8 = 8;
 
-    fn starts_game(&mut self, name: &[u8], gap: &[u8]) -> bool {
+    /// Takes a tag, the `gap` before it and the offset where that starts. If the tag shows that the
+    /// game is over, tells where it ended.
+    #[inline]
+    fn end_of_game(&mut self, name: &[u8], gap: &[u8], at: usize) -> Option<usize> {
         let tag = match name {
             b"Event" => Self::EVENT,
             b"White" => 2,
             b"Black" => 4,
-            b"FEN" => 8,
-            _ => return false,
+            b"FEN" => Self::FEN,
+            b"Site" => 16,
+            b"Date" => 32,
+            b"Round" => 64,
+            b"Result" => 128,
+            _ => 0,
         };
-        let seen = self.0;
-        self.0 |= tag;
-        let rivals = if tag == Self::EVENT { Self::PLAYERS } else { tag };
-        seen & tag & Self::EVENT != 0 || (seen & rivals != 0 && line_breaks(gap) > 1)
+        let after_blank_line = gap.len() > 1 && line_breaks(gap) > 1;
+        let (seen, again) = (self.once, self.once & tag);
+        if after_blank_line && tag == Self::EVENT && again == 0 && seen & Self::PLAYERS != 0 {
+            return Some(at);
+        }
+        if self.twice == 0 {
+            self.cut = match (tag, again) {
+                (1.., 0) => None,
+                _ if after_blank_line => Some(at),
+                (_, 0) => self.cut,
+                _ => self.cut.or(Some(at)),
+            };
+        }
+        self.once |= tag;
+        self.twice |= again;
+        let is_another = again == Self::EVENT
+            || self.twice & Self::PLAYERS == Self::PLAYERS
+            || (again & (Self::PLAYERS | Self::FEN) != 0 && after_blank_line);
+        self.cut.filter(|_| is_another)
     }
 }

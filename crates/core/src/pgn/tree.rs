@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::comment::{self, Comment};
 use super::header::Header;
 use super::replay::Visitor;
-use super::{Problem, commands};
-use crate::{Fault, Game, GameResult, Move, Nag, NodeId, Notes};
+use super::{Problem, commands, conventions};
+use crate::{Fault, Game, GameResult, Move, Nag, NodeId, Notes, Tags};
 
 pub(super) struct TreeBuilder {
     game: Game,
@@ -21,6 +21,7 @@ pub(super) struct TreeBuilder {
     pending: Notes,
     /// The nodes with several shapes, which are put in order at the end.
     with_shapes: HashSet<NodeId>,
+    has_commands: bool,
 }
 
 /// What came last, comments and glyphs aside.
@@ -38,14 +39,15 @@ impl TreeBuilder {
     pub fn new(header: &Header) -> Self {
         let mut game = Game::new(header.start());
         let needs_chess960 = game.is_chess960();
-        *game.tags_mut() = crate::Tags::default();
-        for (name, value) in &header.tags {
-            game.tags_mut().push(name, value);
-        }
+        *game.tags_mut() = Tags::of(&header.tags);
         if needs_chess960 {
             game.set_chess960(true);
         }
         game.has_fen_tag = header.start.is_some();
+        if !header.operations.is_empty() {
+            game.notes_mut(NodeId::ROOT).comment =
+                comment::printable(header.operations).trim().into();
+        }
         Self {
             game,
             at: NodeId::ROOT,
@@ -53,6 +55,7 @@ impl TreeBuilder {
             stage: Stage::Move,
             pending: Notes::default(),
             with_shapes: HashSet::new(),
+            has_commands: false,
         }
     }
 
@@ -61,6 +64,7 @@ impl TreeBuilder {
     }
 
     fn obey(&mut self, commands: Vec<String>) {
+        self.has_commands = true;
         let notes = self.game.notes_mut(self.at);
         commands::read(commands, notes);
         if notes.shapes.len() > 1 {
@@ -147,7 +151,12 @@ impl Visitor for TreeBuilder {
     fn finish(&mut self, result: GameResult) {
         self.settle();
         for id in self.with_shapes.drain() {
-            self.game.notes_mut(id).sort_shapes();
+            let (notes, mut seen) = (self.game.notes_mut(id), HashSet::new());
+            notes.shapes.retain(|&shape| seen.insert(shape));
+            notes.sort_shapes();
+        }
+        if self.has_commands {
+            conventions::apply(&mut self.game);
         }
         self.game.set_result(result);
     }

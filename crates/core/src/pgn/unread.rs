@@ -41,7 +41,7 @@ pub(super) fn take(text: &str, lexer: &mut Lexer, depth: usize) -> Result<String
                 unread.push_str(&comment::enclose(&text[body]));
                 continue;
             }
-            Token::Close | Token::Result(_) | Token::Tag(_) => {
+            Token::Close | Token::StrayBrace | Token::Result(_) | Token::Tag(_) => {
                 unread.push_str(&comment::enclose(written));
                 continue;
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::layout::Layout;
-use super::{commands, comment};
+use super::{commands, comment, conventions};
 use crate::game::Variant;
 use crate::game::tags::ROSTER;
 use crate::{Color, Game, NodeId, Notes, Position};
@@ -18,7 +18,8 @@ pub fn write(game: &Game) -> String {
         unread.entry(fault.node()).or_default().push(fault.text());
     }
     let layout = Layout::after(tag_section(game));
-    let mut writer = Writer { game, layout, unread, last: Last::Remark };
+    let keeps_movers_evals = conventions::keeps_movers_evals(game);
+    let mut writer = Writer { game, layout, unread, keeps_movers_evals, last: Last::Remark };
     let introduction = game[NodeId::ROOT].notes();
     writer.layout.comment(&[], &comment::escape(&introduction.before));
     writer.notes(introduction);
@@ -42,15 +43,16 @@ fn tag_section(game: &Game) -> String {
     tag("Result", game.result().as_str());
     let is_chess960 = game.is_chess960();
     let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
-    for (name, value) in game.tags().others() {
-        tag(name, if name == Variant::TAG { variant.portable_name(value) } else { value });
-    }
+    let mut others: Vec<_> = game.tags().others().collect();
     if is_chess960 && game.tags().get(Variant::TAG).is_none() {
-        tag(Variant::TAG, variant.portable_name(""));
+        others.push((Variant::TAG, ""));
     }
-    if is_chess960 || game.has_fen_tag || *game.start() != Position::initial() {
-        tag("SetUp", "1");
-        tag("FEN", &game.start().fen());
+    let has_fen = is_chess960 || game.has_fen_tag || *game.start() != Position::initial();
+    let fen = has_fen.then(|| game.start().fen());
+    others.extend(fen.iter().flat_map(|fen| [("FEN", fen.as_str()), ("SetUp", "1")]));
+    others.sort_by_key(|&(name, _)| name);
+    for (name, value) in others {
+        tag(name, if name == Variant::TAG { variant.portable_name(value) } else { value });
     }
     text + "\n"
 }
@@ -80,6 +82,7 @@ struct Writer<'a> {
     game: &'a Game,
     layout: Layout,
     unread: HashMap<NodeId, Vec<&'a str>>,
+    keeps_movers_evals: bool,
     last: Last,
 }
 
@@ -153,7 +156,8 @@ impl<'a> Writer<'a> {
         for nag in &notes.nags {
             self.layout.word(&format!("${}", nag.0));
         }
-        let (commands, text) = (commands::after_move(notes), comment::escape(&notes.comment));
+        let commands = commands::after_move(notes, self.keeps_movers_evals);
+        let text = comment::escape(&notes.comment);
         if !commands.is_empty() || !text.trim().is_empty() {
             self.layout.comment(&commands, &text);
             self.last = Last::Remark;

@@ -8,7 +8,7 @@ use std::fmt::Write;
 pub(crate) use syntax::{Language, San, dash};
 
 use self::syntax::Pattern;
-use crate::{Bitboard, CastlingSide, Move, Position, Role, Square};
+use crate::{Bitboard, CastlingSide, File, Move, Position, Role, Square};
 
 /// Why a text names no single legal move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -88,12 +88,18 @@ impl Position {
         };
         let san = read(text).or_else(|| read(&text.to_lowercase()));
         let san = san.ok_or_else(|| SanError::not_a_move(text))?;
-        let as_bishop = || {
-            let no_pawn_can = self.fitting(san).is_empty();
-            let rest = text.strip_prefix('b').filter(|_| no_pawn_can)?;
-            self.resolve(read(&format!("B{rest}"))?)
+        let mv = self.resolve(san).or_else(|| self.resolve_as_bishop(san));
+        mv.ok_or_else(|| self.explain(san, text))
+    }
+
+    /// The bishop's move that `bxc3` names in lower case, if no pawn can make it.
+    pub(crate) fn resolve_as_bishop(&self, san: San) -> Option<Move> {
+        let San::Normal(pattern @ Pattern { role: None, file: Some(File::B), .. }) = san else {
+            return None;
         };
-        self.resolve(san).or_else(as_bishop).ok_or_else(|| self.explain(san, text))
+        let bishop = Pattern { role: Some(Role::Bishop), file: None, ..pattern };
+        let no_other_can = self.fitting(san).is_empty();
+        self.resolve(San::Normal(bishop)).filter(|_| no_other_can)
     }
 
     /// The legal move that `san` names, if there is exactly one.

@@ -1,6 +1,8 @@
 //! Reading and writing PGN, through the public interface.
 
+mod charsets;
 mod faults;
+mod real_files;
 mod round_trip;
 mod spelling;
 mod streams;

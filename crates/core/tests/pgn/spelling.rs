@@ -150,7 +150,7 @@ fn lines_of_fen_are_positions() {
         text,
         &[
             "*",
-            "*",
+            "{bm Kd7; id \"x\";} *",
             "refused",
             "9. O-O *",
             "4:20: invalid FEN: 'X' is not a piece letter or a number of empty squares",

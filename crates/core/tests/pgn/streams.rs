@@ -83,3 +83,21 @@ fn zeros_left_by_a_crash_cost_no_other_game() {
     assert_eq!(entries.iter().map(event).collect::<Vec<_>>(), ["a", "b"]);
     assert_eq!([entries[0].problems.len(), entries[1].problems.len()], [1, 0]);
 }
+
+#[test]
+fn a_stream_that_breaks_off_keeps_its_whole_games() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("cut off"))
+        }
+    }
+    let game = "[Event \"a\"]\n[Site \"b\"]\n\n1. e4 {c} e5 1-0\n\n";
+    let file = game.repeat(3);
+    for len in 0..file.len() {
+        let mut entries: Vec<_> = Reader::new(file.as_bytes()[..len].chain(Broken)).collect();
+        assert_eq!(entries.pop().unwrap().unwrap_err().to_string(), "cut off");
+        assert_eq!(entries.len(), (len + 2) / game.len(), "{len}");
+        assert!(entries.into_iter().all(|entry| entry.unwrap().problems.is_empty()));
+    }
+}

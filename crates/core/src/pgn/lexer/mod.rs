@@ -35,6 +35,8 @@ pub(super) enum Token {
     Result(GameResult),
     /// A mark that has no glyph, and is kept as a comment.
     Remark,
+    /// A `}` that closes no comment.
+    StrayBrace,
     Unknown,
 }
 
@@ -127,6 +129,7 @@ impl<'a> Lexer<'a> {
             b')' => Some((Token::Close, 1)),
             b'*' => Some((Token::Result(GameResult::Unfinished), 1)),
             b'{' => Some(self.brace_comment()),
+            b'}' => Some((Token::StrayBrace, 1)),
             b';' => {
                 let end = line_end(self.text, self.start);
                 let body = self.start + 1..end;
@@ -176,9 +179,10 @@ impl<'a> Lexer<'a> {
         if let Some((result, len)) = result(rest) {
             return Some((Token::Result(result), len));
         }
-        let stands_alone = matches!(after, [] | [b'.' | b'(' | b')' | b'[' | b'{' | b';', ..])
-            || space::blank_len(after).is_some()
-            || (after[0].is_ascii_alphabetic() && self.chess_move(after).is_some());
+        let stands_alone =
+            matches!(after, [] | [b'.' | b'(' | b')' | b'[' | b'{' | b'}' | b';', ..])
+                || space::blank_len(after).is_some()
+                || (after[0].is_ascii_alphabetic() && self.chess_move(after).is_some());
         self.chess_move(rest).or(stands_alone.then_some((Token::Number, digits)))
     }
 }

@@ -70,14 +70,14 @@ fn name(text: &[u8], bracket: usize) -> Option<Range<usize>> {
     let start = skip_blanks(text, bracket + 1);
     let rest = &text[start..];
     let is_over = |len: &usize| match rest[*len] {
-        b'A'..=b'Z' | b'a'..=b'z' => false,
         ..=b' ' | b'"' | b'[' | b']' | b'{' | b'}' => true,
         0xC2 | 0xE2 => true,
         // The hard space of Windows-1252, unless it ends a letter of UTF-8.
         0xA0 => *len == 0 || rest[*len - 1].is_ascii(),
         _ => false,
     };
-    let len = (0..rest.len().min(MAX_NAME)).find(is_over)?;
+    let letters = rest.iter().take(MAX_NAME).take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let len = (letters..rest.len().min(MAX_NAME)).find(is_over)?;
     (len > 0 && rest[0] != b'%').then_some(start..start + len)
 }
 
@@ -104,8 +104,9 @@ fn quote_len(text: &[u8]) -> Option<usize> {
 #[inline]
 fn closing_quote(text: &[u8], mut at: usize) -> Option<(usize, usize)> {
     loop {
+        at += text[at..].iter().position(|&byte| matches!(byte, b'"' | b'\\' | ..=b'\r'))?;
         match text[at..] {
-            [] | [b'\n' | b'\r', ..] => return None,
+            [b'\n' | b'\r', ..] => return None,
             [b'\\', b'\\' | b'"', ..] => at += 2,
             [b'"', ..] => {
                 let bracket = skip_blanks(text, at + 1);
