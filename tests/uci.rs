@@ -13,8 +13,9 @@ struct Engine {
 
 impl Engine {
     fn start() -> Engine {
-        let mut child =
-            Command::new(CLI).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = Command::new(CLI);
+        command.env("TABIYA_CACHE", env!("CARGO_TARGET_TMPDIR"));
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Engine { output: BufReader::new(child.stdout.take().unwrap()), child }
     }
 

@@ -3,6 +3,7 @@
 pub mod book;
 mod classical;
 pub mod control;
+pub mod endgame;
 mod eval;
 pub mod external;
 pub mod opening;

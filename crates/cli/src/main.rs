@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod endgame;
 mod format;
 mod info;
 mod input;
@@ -39,6 +40,8 @@ enum Command {
     Format(Input),
     /// Write the games with evaluations, glyphs, better lines and explanations added
     Review(review::Args),
+    /// Print the exact result of positions with up to five pieces, and of each move
+    Endgame(endgame::Args),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Check(input) => check::run(&input),
         Command::Format(input) => format::run(&input),
         Command::Review(args) => review::run(&args),
+        Command::Endgame(args) => endgame::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe, as `head` does, has all that they wanted.

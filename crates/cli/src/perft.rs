@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> io::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(fen: &str) -> io::Result<Position> {
+pub(crate) fn read(fen: &str) -> io::Result<Position> {
     let (position, notices) = read_fen(fen)
         .map_err(|error| io::Error::other(format!("--fen, column {}: {error}", error.column())))?;
     notices.iter().try_for_each(|notice| writeln!(io::stderr(), "tabiya-cli: --fen: {notice}"))?;

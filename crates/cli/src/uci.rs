@@ -4,5 +4,6 @@ use std::io;
 use std::process::ExitCode;
 
 pub fn run() -> io::Result<ExitCode> {
-    tabiya_ai::uci::serve(io::stdin().lock(), io::stdout()).map(|()| ExitCode::SUCCESS)
+    tabiya_ai::uci::serve_with_tables(io::stdin().lock(), io::stdout(), crate::endgame::tables())?;
+    Ok(ExitCode::SUCCESS)
 }

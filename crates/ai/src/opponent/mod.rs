@@ -31,6 +31,7 @@ use model::{Moment, Network};
 use search::Search;
 use style::{Style, TOP_RATING};
 
+use crate::endgame::Tables;
 use crate::{Builtin, Engine, Limits, Request, Stop, book, classical};
 
 const HASH_MB: usize = 16;
@@ -93,6 +94,16 @@ impl Opponent {
     /// An opponent that plays at `level`.
     pub fn new(level: Level) -> Self {
         Self { level, engine: None }
+    }
+
+    /// The same opponent, with endgame tables if it is at full strength. A rated level never uses
+    /// them, so that it plays as it was measured.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Tables) -> Self {
+        if self.level == Level::FULL {
+            self.engine = Some(Builtin::new(HASH_MB, 1).with_tables(tables));
+        }
+        self
     }
 
     /// The level that it plays at.

@@ -22,6 +22,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
 
+use crate::endgame::Tables;
 use crate::external::{External, OptionKind};
 use crate::{Builtin, Engine, EngineError, Stop};
 use reviewer::{Reviewer, Speed};
@@ -71,6 +72,7 @@ pub struct Pool {
     shutdown: Stop,
     warm: Option<Warm>,
     notices: Vec<String>,
+    tables: Option<Tables>,
 }
 
 struct Warm {
@@ -83,6 +85,12 @@ impl Pool {
     /// A pool that gives up on its engines at once when `shutdown` is raised, even on a hung one.
     pub fn with_shutdown(shutdown: Stop) -> Pool {
         Pool { shutdown, ..Pool::default() }
+    }
+
+    /// The same pool, whose built-in engine gets endgame tables for moves and analysis.
+    #[must_use]
+    pub fn with_tables(self, tables: Tables) -> Pool {
+        Pool { tables: Some(tables), ..self }
     }
 
     /// An engine that is ready to search: the last one, if it was for the same. The answer is
@@ -98,10 +106,10 @@ impl Pool {
         let mut engine = match (warm, program, task) {
             (Some(warm), ..) => warm.engine,
             (None, Some(program), _) => Box::new(self.start(program, &[])?),
-            (None, None, Task::Move) => Box::new(Builtin::new(SMALL_HASH_MB, 1)),
+            (None, None, Task::Move) => self.builtin(SMALL_HASH_MB, 1),
             (None, None, Task::Analysis) => {
                 let threads = cores().min(MAX_ANALYSIS_THREADS) - 1;
-                Box::new(Builtin::new(ANALYSIS_HASH_MB, threads))
+                self.builtin(ANALYSIS_HASH_MB, threads)
             }
         };
         let is_ready = engine.load(stop)?;
@@ -162,6 +170,14 @@ impl Pool {
     /// What the user should know of the engines started since the last call.
     pub fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)
+    }
+
+    fn builtin(&self, hash_mb: usize, threads: usize) -> Box<dyn Engine> {
+        let engine = Builtin::new(hash_mb, threads);
+        Box::new(match self.tables.clone() {
+            Some(tables) => engine.with_tables(tables),
+            None => engine,
+        })
     }
 
     /// The options in `ours` are not taken from the user. Those that the engine has as numbers get

@@ -8,6 +8,7 @@ mod cache;
 mod correction;
 mod deepening;
 mod depth;
+mod endgame;
 mod history;
 mod learning;
 mod negamax;
@@ -25,6 +26,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 use std::{fmt, thread};
 
+use crate::endgame::Tables;
 use crate::eval::InstructionSet;
 use crate::{Engine, EngineError, Report, Request, Stop};
 use deepening::Root;
@@ -52,13 +54,28 @@ pub struct Builtin {
     /// Both are made by the first search, so that an engine that is never asked costs nothing.
     table: Option<Table>,
     memories: Vec<Memory>,
+    endgames: Option<Tables>,
 }
 
 impl Builtin {
     /// An engine with a table of so many megabytes and so many threads, at least 1 of each.
     pub fn new(hash_mb: usize, threads: usize) -> Builtin {
         let (threads, instructions) = (threads.max(1), InstructionSet::best());
-        Builtin { hash_mb, threads, instructions, table: None, memories: Vec::new() }
+        Builtin {
+            hash_mb,
+            threads,
+            instructions,
+            table: None,
+            memories: Vec::new(),
+            endgames: None,
+        }
+    }
+
+    /// The same engine, playing endings of up to four pieces perfectly and searching with whatever
+    /// tables are on hand. Its answers then depend on which those are.
+    #[must_use]
+    pub fn with_tables(self, tables: Tables) -> Builtin {
+        Builtin { endgames: Some(tables), ..self }
     }
 
     /// Takes the memory that a search needs, if that has not happened yet.
@@ -95,6 +112,16 @@ impl Builtin {
             return Ok(Report::default());
         }
 
+        let budget = Budget::new(&request.limits, position.turn(), choices.len());
+        let endgames = self.endgames.clone();
+        if let Some(tables) = &endgames {
+            endgame::prepare(tables, request, self.threads, budget, stop);
+            if let Some(report) = endgame::answer(tables, request, &mut choices, started) {
+                progress(&report);
+                return Ok(report);
+            }
+        }
+
         let (table, memories) = self.resources()?;
         table.new_search();
         let shared = Shared {
@@ -105,7 +132,8 @@ impl Builtin {
             stop,
             pondering,
             started,
-            budget: Budget::new(&request.limits, position.turn(), choices.len()),
+            budget,
+            endgames: endgames.as_ref(),
             finished: Stop::default(),
             nodes: AtomicU64::new(0),
         };

@@ -88,6 +88,9 @@ impl Worker<'_> {
             if self.is_draw(position) {
                 return Ok(DRAW);
             }
+            if let Some(score) = self.endgame_score(position) {
+                return Ok(score);
+            }
             window = window.within_mate_distance(self.ply);
             if window.alpha >= window.beta {
                 return Ok(window.alpha);

@@ -13,6 +13,7 @@ use super::history::{Context, History, PieceTo};
 use super::table::Table;
 use super::time::Budget;
 use super::value::MAX_PLY;
+use crate::endgame::Tables;
 use crate::eval::{self, Evaluator, InstructionSet};
 use crate::{Request, Stop};
 
@@ -32,6 +33,7 @@ pub struct Shared<'a> {
     pub pondering: &'a AtomicBool,
     pub started: Instant,
     pub budget: Budget,
+    pub endgames: Option<&'a Tables>,
     /// Raised when the main thread has its answer.
     pub finished: Stop,
     pub nodes: AtomicU64,

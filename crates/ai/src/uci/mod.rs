@@ -15,6 +15,7 @@ use std::thread::{self, Thread};
 use tabiya_core::Position;
 
 use crate::Request;
+use crate::endgame::Tables;
 use command::Go;
 use options::Options;
 use player::{Job, Player, Signals};
@@ -33,11 +34,20 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn serve(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+    serve_with_tables(input, output, Tables::in_memory())
+}
+
+/// [`serve`], with endgame tables that may outlast it.
+pub fn serve_with_tables(
+    input: impl BufRead,
+    output: impl Write + Send,
+    tables: Tables,
+) -> io::Result<()> {
     let output = Output(Mutex::new(output));
     let (jobs, queue) = mpsc::channel();
     thread::scope(|scope| {
-        let player =
-            thread::Builder::new().spawn_scoped(scope, || Player::new(&output).work(queue))?;
+        let player = thread::Builder::new()
+            .spawn_scoped(scope, || Player::new(&output, tables).work(queue))?;
         let session = Session {
             output: &output,
             jobs,

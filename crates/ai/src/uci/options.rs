@@ -10,6 +10,7 @@ pub(super) struct Options {
     pub chess960: bool,
     pub move_overhead: Duration,
     pub own_book: bool,
+    pub own_tables: bool,
     pub limit_strength: bool,
     pub elo: usize,
 }
@@ -23,6 +24,7 @@ impl Default for Options {
             chess960: false,
             move_overhead: Duration::from_millis(30),
             own_book: false,
+            own_tables: true,
             limit_strength: false,
             elo: 1500,
         }
@@ -46,6 +48,7 @@ impl Options {
         visit("Ponder", Field::Check(&mut false));
         visit("Move Overhead", spin(&mut overhead, 0, 10_000));
         visit("OwnBook", Field::Check(&mut self.own_book));
+        visit("OwnTables", Field::Check(&mut self.own_tables));
         visit("UCI_Chess960", Field::Check(&mut self.chess960));
         visit("UCI_LimitStrength", Field::Check(&mut self.limit_strength));
         visit("UCI_Elo", spin(&mut self.elo, 400, 3000));

@@ -14,6 +14,7 @@ use tabiya_core::{CastlingNotation, Move, Score};
 use super::Output;
 use super::command::Go;
 use super::options::Options;
+use crate::endgame::Tables;
 use crate::opponent::{Level, Opponent, Thought};
 use crate::{Builtin, Engine, Line, Report, Request, Stop, book};
 
@@ -78,15 +79,22 @@ impl Signals {
 pub(super) struct Player<'a, W> {
     output: &'a Output<W>,
     engine: Builtin,
-    /// The megabytes and threads that `engine` was made with.
-    size: (usize, usize),
+    /// The megabytes and threads that `engine` was made with, and whether it has the tables.
+    made_with: (usize, usize, bool),
+    tables: Tables,
     /// Varies the book and the limited levels from game to game.
     seed: u64,
 }
 
 impl<'a, W: Write> Player<'a, W> {
-    pub fn new(output: &'a Output<W>) -> Self {
-        Player { output, engine: Builtin::new(1, 1), size: (1, 1), seed: fastrand::u64(..) }
+    pub fn new(output: &'a Output<W>, tables: Tables) -> Self {
+        Player {
+            output,
+            engine: Builtin::new(1, 1),
+            made_with: (1, 1, false),
+            tables,
+            seed: fastrand::u64(..),
+        }
     }
 
     pub fn work(mut self, jobs: Receiver<Job>) -> io::Result<()> {
@@ -107,12 +115,16 @@ impl<'a, W: Write> Player<'a, W> {
 
     /// Gives the engine the size asked for, or the default table if memory is short.
     fn prepare(&mut self, options: &Options) -> io::Result<()> {
-        if self.size != (options.hash_mb, options.threads) {
-            self.size = (options.hash_mb, options.threads);
-            self.engine = Builtin::new(options.hash_mb, options.threads);
+        let make = |hash_mb| match Builtin::new(hash_mb, options.threads) {
+            engine if options.own_tables => engine.with_tables(self.tables.clone()),
+            engine => engine,
+        };
+        let wanted = (options.hash_mb, options.threads, options.own_tables);
+        if self.made_with != wanted {
+            (self.made_with, self.engine) = (wanted, make(options.hash_mb));
         }
         self.engine.allocate().or_else(|error| {
-            self.engine = Builtin::new(Options::default().hash_mb, options.threads);
+            self.engine = make(Options::default().hash_mb);
             self.output.complain(&error.to_string())
         })
     }
