@@ -87,6 +87,11 @@ fn format_keeps_a_note_between_games_or_warns_of_it() {
 fn the_encoding_is_guessed_unless_it_is_given() {
     let file = "24-windows-1251.pgn";
     assert!(run(&["info", file], "").1.starts_with("{\"white\":\"Соколов, Пётр\""));
+    let note = "1:1: note: the text was read as Windows-1251; --encoding overrules this guess";
+    assert_eq!(
+        run(&["check", file], ""),
+        (0, "1 game, 0 problems\n".into(), format!("{file}:{note}\n"))
+    );
     assert!(run(&["format", file, "--encoding", "windows-1252"], "").1.contains("Ñîêîëîâ"));
     assert_eq!(run(&["check", file, "--encoding", "klingon"], "").0, 2);
 }

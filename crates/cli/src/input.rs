@@ -1,5 +1,6 @@
 //! The `FILE` argument, and the reporting of its problems.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ impl Input {
     ) -> io::Result<Tally> {
         let mut reader = self.reader()?;
         let (mut tally, mut is_empty) = (Tally::default(), true);
+        // The standard's own encoding goes without saying.
+        let mut named = HashSet::from([Charset::WINDOWS_1252]);
         loop {
             let record = match reader.next_record() {
                 Ok(Some(record)) => record,
@@ -55,6 +58,13 @@ impl Input {
                 }
             };
             is_empty = false;
+            let charset = record.charset();
+            if self.encoding.is_none() && charset.is_legacy() && named.insert(charset) {
+                let (file, line) = (self.file.display(), record.bookmark().line());
+                let note =
+                    format!("the text was read as {charset}; --encoding overrules this guess");
+                _ = writeln!(io::stderr(), "{file}:{line}:1: note: {note}");
+            }
             tally.games += u64::from(record.kind() != RecordKind::Other);
             for problem in handle(&record)? {
                 *if problem.is_error() { &mut tally.errors } else { &mut tally.warnings } += 1;

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use tabiya_core::Game;
-use tabiya_core::pgn::{Bookmark, Charset, Problem, Reader, Record, RecordKind};
+use tabiya_core::pgn::{Bookmark, Charset, Diagram, Entry, Problem, Reader, Record, RecordKind};
 
 use super::games::nearest;
 use super::list::{ensure_regular, fingerprint};
@@ -22,6 +22,8 @@ pub struct Opened {
     /// What the game was read in.
     pub charset: Charset,
     pub compression: Option<Compression>,
+    /// The position is no legal one. `game` is then blank.
+    pub diagram: Option<Diagram>,
 }
 
 /// How to open a game.
@@ -31,6 +33,8 @@ pub struct Opening {
     pub charset: Option<Charset>,
     /// Stops the search, which in an archive may take any time.
     pub watch: Watch,
+    /// Whether a position that can only be looked at counts as a game.
+    pub takes_diagrams: bool,
 }
 
 /// [`Opening::first`], with a guess at the encoding.
@@ -52,7 +56,7 @@ impl Opening {
         let mut reader = Reader::new(text).with_charset(self.charset);
         let (mut refusal, mut skipped) = (None, None);
         while let Some(record) = reader.next_record().map_err(failed)? {
-            match read(path, &record, compression) {
+            match self.read(path, &record, compression) {
                 Ok(mut opened) => {
                     opened.more = refusal.is_some() || may_hold_more(&mut reader);
                     opened.problems.splice(..0, skipped.into_iter().chain(refusal));
@@ -75,7 +79,7 @@ impl Opening {
             let compression = text.compression();
             let mut reader = Reader::resume(text, bookmark).with_charset(charset);
             let record = reader.next_record()?.filter(is_wanted);
-            io::Result::Ok(record.map(|record| read(path, &record, compression)))
+            io::Result::Ok(record.map(|record| self.read(path, &record, compression)))
         };
         let find = || {
             if let Some(outcome) = read_at(locator.bookmark)? {
@@ -98,20 +102,23 @@ impl Opening {
         ensure_regular(path)?;
         Unpacked::open_watched(path, offset, self.watch.clone())
     }
-}
 
-/// The game of a record, or the problem that stands against it.
-fn read(
-    path: &Path,
-    record: &Record,
-    compression: Option<Compression>,
-) -> Result<Opened, Option<Problem>> {
-    let mut entry = record.read();
-    let Some(game) = entry.game else { return Err(entry.problems.pop()) };
-    let is_pgn = entry.kind == RecordKind::Game && !record.is_puzzle_row();
-    let origin = (is_pgn && compression.is_none()).then(|| Origin::of(path, record));
-    let (problems, charset) = (entry.problems, record.charset());
-    Ok(Opened { game, origin, problems, more: false, charset, compression })
+    /// The game of a record, or the problem that stands against it.
+    fn read(
+        &self,
+        path: &Path,
+        record: &Record,
+        compression: Option<Compression>,
+    ) -> Result<Opened, Option<Problem>> {
+        let Entry { game, mut problems, kind, diagram, .. } = record.read();
+        let diagram = diagram.filter(|_| self.takes_diagrams);
+        let is_pgn = game.is_some() && kind == RecordKind::Game && !record.is_puzzle_row();
+        let game =
+            game.or_else(|| diagram.is_some().then(Game::default)).ok_or_else(|| problems.pop())?;
+        let origin = (is_pgn && compression.is_none()).then(|| Origin::of(path, record));
+        let charset = record.charset();
+        Ok(Opened { game, origin, problems, more: false, charset, compression, diagram })
+    }
 }
 
 fn refused(path: &Path, problem: Option<Problem>) -> StorageError {

@@ -5,79 +5,97 @@ use std::ops::Range;
 
 use super::lexer::line_end;
 
-/// The tags that the row's columns are kept as, by their number.
+/// The tags that columns are kept as, by their number in Lichess's order.
 const TAGS: [(usize, &str); 5] =
     [(0, "PuzzleId"), (3, "PuzzleRating"), (7, "Themes"), (8, "Site"), (9, "OpeningTags")];
 
-/// The first columns of a row, without their quotes.
+/// A row's position and moves begin within so many bytes.
+const HEAD: usize = 512;
+
 pub(super) struct Row {
-    columns: [Range<usize>; 10],
+    cells: Vec<Range<usize>>,
+    /// Which cells these are. Spreadsheets add and move columns, so they are told by their content.
+    fen: usize,
+    moves: usize,
     pub end: usize,
 }
 
 impl Row {
-    /// The row that starts at `start`, if its second column looks like a FEN.
+    /// The line that starts at `start`, if one of its cells is a FEN and another holds moves.
     #[inline]
     pub fn at(text: &[u8], start: usize) -> Option<Self> {
-        let (separator, second) = second_column(&text[start..])?;
-        let board = second.iter().take(72).take_while(|byte| !b" \r\n".contains(byte));
-        let is_board = |byte: &u8| b"pnbrqk12345678/".contains(&byte.to_ascii_lowercase());
-        let is_fen = board.clone().all(is_board) && board.filter(|&&it| it == b'/').count() == 7;
-        is_fen.then(|| Self::split(text, start, separator))
-    }
-
-    fn split(text: &[u8], start: usize, separator: u8) -> Self {
+        let cells = cells(text, start)?;
+        let find = |is_it: fn(&[u8]) -> bool| cells.iter().position(|it| is_it(&text[it.clone()]));
+        let (fen, moves) = (find(is_fen)?, find(is_moves)?);
         let end = line_end(text, start);
-        let mut columns = std::array::from_fn(|_| end..end);
-        let mut at = start;
-        for (column, cell) in columns.iter_mut().zip(text[start..end].split(|&it| it == separator))
-        {
-            let inner = unpadded(cell);
-            let padding = inner.iter().rev().take_while(|byte| b" \"".contains(byte)).count();
-            *column = at + cell.len() - inner.len()..at + cell.len() - padding;
-            at += cell.len() + 1;
-        }
-        Self { columns, end }
+        // The last cell may go on past the head.
+        let cells = if end - start > HEAD { split(&text[..end], start)? } else { cells };
+        Some(Self { cells, fen, moves, end })
     }
 
     pub fn fen(&self) -> Range<usize> {
-        self.columns[1].clone()
+        self.cells[self.fen].clone()
     }
 
     pub fn moves(&self) -> Range<usize> {
-        self.columns[2].clone()
+        self.cells[self.moves].clone()
     }
 
     pub fn tags<'a>(&self, text: &'a str) -> Vec<(Cow<'a, str>, Cow<'a, str>)> {
-        let column = |number: usize| &text[self.columns[number].clone()];
-        let kept = TAGS.iter().filter(|&&(number, _)| !column(number).is_empty());
-        let mut tags: Vec<_> = kept.map(|&(at, name)| (name.into(), column(at).into())).collect();
-        tags.push(("Event".into(), format!("Puzzle {}", column(0)).into()));
         // The first move is the opponent's.
-        let solver = if column(1).contains(" w") { "black" } else { "white" };
-        tags.push(("Orientation".into(), solver.into()));
+        let solver = if text[self.fen()].contains(" w") { "black" } else { "white" };
+        let mut tags = vec![("Orientation".into(), solver.into())];
+        let is_in_order = self.fen > 0 && self.moves == self.fen + 1;
+        let column = |number: usize| {
+            let cell = is_in_order.then(|| self.cells.get(self.fen - 1 + number))??;
+            Some(&text[cell.clone()]).filter(|cell| !cell.is_empty())
+        };
+        tags.extend(TAGS.iter().filter_map(|&(at, name)| Some((name.into(), column(at)?.into()))));
+        tags.extend(column(0).map(|id| ("Event".into(), format!("Puzzle {id}").into())));
         tags
     }
 }
 
-/// Whether `line` names the columns.
-pub(super) fn is_heading(line: &[u8]) -> bool {
-    let starts_with = |text: &[u8], word: &[u8]| {
-        text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    };
-    starts_with(unpadded(line), b"Puzzle")
-        && second_column(line).is_some_and(|(_, second)| starts_with(second, b"FEN"))
+/// Whether the line at `start` names the columns.
+pub(super) fn is_heading(text: &[u8], start: usize) -> bool {
+    cells(text, start).is_some_and(|cells| {
+        let has = |name: &[u8]| cells.iter().any(|it| text[it.clone()].eq_ignore_ascii_case(name));
+        has(b"FEN") && has(b"Moves")
+    })
 }
 
-/// The separator, which spreadsheets change, and what follows the id.
+/// The cells in the head of the line at `start`, unless it is plainly PGN.
 #[inline]
-fn second_column(line: &[u8]) -> Option<(u8, &[u8])> {
-    let is_in_id = |byte: &&u8| byte.is_ascii_alphanumeric() || b"\"-_+. ".contains(byte);
-    let id = line.iter().take(40).take_while(is_in_id).count();
-    let separator = *line.get(id).filter(|byte| id > 0 && b",;\t".contains(byte))?;
-    Some((separator, unpadded(&line[id + 1..])))
+fn cells(text: &[u8], start: usize) -> Option<Vec<Range<usize>>> {
+    if matches!(text.get(start)?, b'[' | b'{' | b';' | b'#') {
+        return None;
+    }
+    let head = &text[..text.len().min(start + HEAD)];
+    split(&head[..line_end(head, start)], start)
 }
 
-fn unpadded(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| b" \"".contains(byte)).count()..]
+/// The first cells from `start` on, without their quotes. Spreadsheets change the separator.
+fn split(line: &[u8], mut start: usize) -> Option<Vec<Range<usize>>> {
+    let separator = line[start + memchr::memchr3(b',', b';', b'\t', &line[start..])?];
+    let cells = line[start..].split(|&byte| byte == separator).take(16).map(|cell| {
+        let is_padding = |byte: &&u8| b" \"".contains(byte);
+        let before = cell.iter().take_while(is_padding).count();
+        let after = cell[before..].iter().rev().take_while(is_padding).count();
+        let inner = start + before..start + cell.len() - after;
+        start += cell.len() + 1;
+        inner
+    });
+    Some(cells.collect())
+}
+
+fn is_fen(cell: &[u8]) -> bool {
+    let board = cell.iter().take_while(|byte| b"pnbrqkPNBRQK12345678/".contains(byte));
+    board.filter(|&&byte| byte == b'/').count() == 7
+}
+
+fn is_moves(cell: &[u8]) -> bool {
+    let is_move = |word: &[u8]| matches!(word, [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', rest @ ..] if rest.len() < 2);
+    // A puzzle has two moves or more, and an id that looks like one move has no second.
+    let mut words = cell.split(|&byte| byte == b' ' || byte >= 0x80).filter(|it| !it.is_empty());
+    words.next().is_some_and(is_move) && words.next().is_some()
 }

@@ -35,7 +35,7 @@ pub(super) fn first_piece(text: &[u8]) -> Piece {
     if let Some(row) = puzzle::Row::at(text, start) {
         return piece(Kind::Game, row.end);
     }
-    if puzzle::is_heading(&text[start..]) {
+    if puzzle::is_heading(text, start) {
         return piece(Kind::Blank, line_end(text, start));
     }
     if let Some(end) = fen_line_end(text, start) {

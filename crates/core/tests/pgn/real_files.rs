@@ -176,6 +176,8 @@ fn a_puzzle_row_is_a_game_with_or_without_the_heading() {
         assert_eq!(game.tags().get("Themes"), Some("backRankMate mateIn1"));
         assert_eq!(game.orientation(), Some(Color::White));
     }
+    let swapped: Vec<_> = row.split(',').rev().collect();
+    assert_eq!(game(&format!("Moves,FEN\n7,{}", swapped.join(","))).main_line().count(), 2);
     assert_eq!(games(&format!("{row}\r\n{row}\n"), &[]).len(), 2);
 }
 
