@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Only names that mean nothing but a UCI engine, since the user is invited to run what we find.
 const NAMES: [&str; 16] = [
@@ -44,18 +44,7 @@ pub(super) fn installed_in(folders: &[PathBuf]) -> Vec<PathBuf> {
         .iter()
         .map(|name| format!("{name}{}", env::consts::EXE_SUFFIX))
         .flat_map(|name| folders.iter().map(move |folder| folder.join(&name)))
-        .filter(|path| path.is_absolute() && is_program(path))
+        .filter(|path| path.is_absolute() && which::which(path).is_ok())
         .filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)))
         .collect()
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_program(path: &Path) -> bool {
-    path.is_file()
 }
