@@ -18,6 +18,16 @@ static BOOK: LazyLock<HashMap<u64, Vec<Move>>> = LazyLock::new(|| {
 });
 
 /// One of the book's moves for `position`, if it has any. The same seed gives the same move.
+///
+/// ```
+/// use tabiya_ai::book;
+/// use tabiya_core::Position;
+///
+/// let start = Position::initial();
+/// assert!(book::choose(&start, 7).is_some_and(|mv| start.is_legal(mv)));
+/// assert_eq!(book::choose(&Position::from_fen("4k3/8/8/8/8/8/8/4K2R w - -")?, 7), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn choose(position: &Position, seed: u64) -> Option<Move> {
     let mv = *fastrand::Rng::with_seed(seed ^ position.hash()).choice(moves(position))?;
     // Two positions may share a hash.

@@ -4,6 +4,13 @@ pub(crate) use tabiya_core::exchange::{gain as exchange, stake as worth};
 use tabiya_core::{Bitboard, Color, Position, Role, Square};
 
 /// For each square, by [`Square::index`], White's attackers less Black's.
+///
+/// ```
+/// use tabiya_core::{Position, Square};
+///
+/// // Two pawns and a knight.
+/// assert_eq!(tabiya_ai::control::control(&Position::initial())[Square::F3.index()], 3);
+/// ```
 pub fn control(position: &Position) -> [i8; 64] {
     Square::ALL.map(|square| {
         let attackers = position.attackers(square, position.occupied());

@@ -42,6 +42,15 @@ pub fn of_position(position: &Position) -> Option<Opening> {
 }
 
 /// The last named position on the way to `node`, that node included.
+///
+/// ```
+/// use tabiya_core::{NodeId, pgn};
+///
+/// let game = pgn::read_str("1. Nf3 c5 2. e4 *").remove(0).game.ok_or("no game")?;
+/// let opening = tabiya_ai::opening::of_line(&game, game.line_end(NodeId::ROOT));
+/// assert_eq!(opening.map(|opening| opening.family()), Some("Sicilian Defense"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn of_line(game: &Game, node: NodeId) -> Option<Opening> {
     std::iter::successors(Some(node), |&id| game[id].parent())
         .find_map(|id| of_position(game[id].position()))

@@ -16,6 +16,15 @@ const MIN_RATING: f64 = 100.0;
 const MAX_RATING: f64 = 4000.0;
 
 /// An estimate of a player's strength.
+///
+/// ```
+/// use tabiya_ai::rating::Rating;
+///
+/// let before = Rating::default();
+/// let after = before.after_game(before.suggested_level(), 1.0);
+/// assert!(after.rating > before.rating && after.deviation < before.deviation);
+/// assert!(after.is_provisional());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
     /// The best guess, on the levels' scale.

@@ -77,6 +77,14 @@ impl Request {
 }
 
 /// A search ends at the first of these that it reaches. The default has none.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// // Twelve half-moves deep, but for a second at most.
+/// let mut limits = tabiya_ai::Limits::depth(12);
+/// limits.time = Some(Duration::from_secs(1));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

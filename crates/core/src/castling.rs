@@ -3,6 +3,16 @@
 use crate::{Bitboard, Color, File, Move, Position, Rank, Square, attacks};
 
 /// The wing that the king castles to.
+///
+/// ```
+/// use tabiya_core::{CastlingSide, Position, Square};
+///
+/// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
+/// let [short, long] = [CastlingSide::King, CastlingSide::Queen].map(|side| position.castle(side));
+/// assert_eq!(short.map(|mv| (mv.to(), mv.king_destination())), Some((Square::H1, Square::G1)));
+/// assert_eq!(long, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CastlingSide {
     /// Towards the h-file: `O-O`.

@@ -4,6 +4,16 @@ use crate::castling::back_rank;
 use crate::{Bitboard, Color, File, Move, MoveList, Position, Rank, Role, Square, attacks};
 
 /// Which of the legal moves to generate.
+///
+/// ```
+/// use tabiya_core::{MoveKind, Position};
+///
+/// let position = Position::from_fen("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1")?;
+/// let mut captures = Vec::new();
+/// position.for_each_move(MoveKind::Noisy, |mv| captures.push(position.san(mv)));
+/// assert_eq!(captures, ["exd5"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveKind {
     /// Every move.

@@ -10,6 +10,14 @@ use crate::{CastlingNotation, CastlingSide, Role, Square};
 /// A move, in 16 bits. Castling is the king's move onto its own rook.
 ///
 /// Moves come from a [`Position`](crate::Position): its legal moves, or its parsers.
+///
+/// ```
+/// use tabiya_core::{Position, Role, Square};
+///
+/// let mv = Position::from_fen("7k/P7/8/8/8/8/8/K7 w - - 0 1")?.parse_san("a8=N")?;
+/// assert_eq!((mv.from(), mv.to(), mv.promotion()), (Square::A7, Square::A8, Some(Role::Knight)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u16);
 
@@ -113,6 +121,14 @@ impl fmt::Debug for Move {
 }
 
 /// Moves of one position, held without allocating. Use it as a slice.
+///
+/// ```
+/// use tabiya_core::{Position, Square};
+///
+/// let mut moves = Position::initial().legal_moves();
+/// moves.retain(|mv| mv.from() == Square::G1);
+/// assert_eq!(moves.len(), 2);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MoveList(ArrayVec<Move, { MoveList::CAPACITY }>);
 

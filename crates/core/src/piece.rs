@@ -92,6 +92,14 @@ impl Role {
 }
 
 /// A role of one colour.
+///
+/// ```
+/// use tabiya_core::{Color, Piece, Position, Role, Square};
+///
+/// let queen = Piece::new(!Color::White, Role::Queen);
+/// assert_eq!(Position::initial().piece_at(Square::D8), Some(queen));
+/// assert_eq!((queen.fen_char(), queen.role.value()), ('q', 9));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
     pub color: Color,

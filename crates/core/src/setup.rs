@@ -7,6 +7,17 @@ use crate::castling::back_rank;
 use crate::{Bitboard, CastlingSide, Color, File, Piece, Position, Rank, Role, Square, attacks};
 
 /// All that a FEN says, unchecked: what a position editor works on.
+///
+/// ```
+/// use tabiya_core::{Color, Piece, Role, Setup, Square};
+///
+/// let mut setup = Setup::empty();
+/// setup.board[Square::E1.index()] = Some(Piece::new(Color::White, Role::King));
+/// assert!(setup.position().is_err(), "Black has no king");
+/// setup.board[Square::E8.index()] = Some(Piece::new(Color::Black, Role::King));
+/// assert_eq!(setup.position()?.fen(), "4k3/8/8/8/8/8/8/4K3 w - - 0 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setup {
     /// The piece on each square, by [`Square::index`].

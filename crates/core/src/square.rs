@@ -99,6 +99,15 @@ impl fmt::Display for Rank {
 }
 
 /// One of the 64 squares.
+///
+/// ```
+/// use tabiya_core::{Color, File, Rank, Square};
+///
+/// let square: Square = "e4".parse()?;
+/// assert_eq!(square, Square::new(File::E, Rank::Fifth.relative_to(Color::Black)));
+/// assert_eq!((square.offset(1, 2), square.offset(4, 0)), (Some(Square::F6), None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]

@@ -3,6 +3,15 @@
 use crate::{Bitboard, Color, Position, Role};
 
 /// The state of a game. Where several hold, the first listed counts.
+///
+/// ```
+/// use tabiya_core::{NodeId, Status, pgn};
+///
+/// let text = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *";
+/// let game = pgn::read_str(text).remove(0).game.ok_or("no game")?;
+/// assert_eq!(game.status(game.line_end(NodeId::ROOT)), Status::ThreefoldRepetition);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
     /// The side to move is mated.

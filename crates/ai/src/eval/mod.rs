@@ -23,6 +23,12 @@ pub(crate) const UNITS_PER_CENTIPAWN: i32 = 2;
 const LIMIT: i32 = 20_000;
 
 /// What a position is worth to the side to move, in centipawns, without looking at any move.
+///
+/// ```
+/// let fen = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1";
+/// assert!(tabiya_ai::evaluate(&tabiya_core::Position::from_fen(fen)?) < -300, "a queen down");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn evaluate(position: &Position) -> i32 {
     if position.is_insufficient_material() {
         return 0;

@@ -35,6 +35,18 @@ const MAX_FORCED_MOVES: usize = 8;
 ///
 /// An engine that fails is ended at once, and started again with the same options by the next
 /// search.
+///
+/// ```no_run
+/// use tabiya_ai::external::External;
+/// use tabiya_ai::{Engine, Limits, Request, Stop};
+/// use tabiya_core::Position;
+///
+/// let mut engine = External::start("stockfish".as_ref())?;
+/// engine.set_option("Hash", "64")?;
+/// let request = Request::new(Position::initial(), Vec::new()).with_limits(Limits::depth(10));
+/// println!("{:?}", engine.search(&request, &Stop::default(), &mut |_| {})?.best_move());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct External {
     launch: Launch,
     name: String,

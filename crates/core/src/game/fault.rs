@@ -4,6 +4,16 @@ use super::NodeId;
 use crate::pgn::Problem;
 
 /// Where a line of a PGN game stopped making sense, and the rest of that line.
+///
+/// ```
+/// use tabiya_core::pgn;
+///
+/// let game = pgn::read_str("1. e4 e5 2. Ke3 {Still here} *").remove(0).game.ok_or("no game")?;
+/// assert_eq!(game.main_line().count(), 2);
+/// assert_eq!(game.fault().map(|fault| fault.problem().column), Some(13));
+/// assert!(pgn::write(&game).contains("Ke3 {Still here}"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub(crate) node: NodeId,

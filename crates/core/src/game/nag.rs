@@ -4,6 +4,16 @@ use std::fmt;
 
 /// A glyph such as `!` or `±`, by its number in the PGN standard. Displays as its symbol, or as
 /// `$number` if it has none.
+///
+/// ```
+/// use tabiya_core::{Nag, Notes};
+///
+/// let mut notes = Notes::default();
+/// notes.toggle_nag(Nag::GOOD);
+/// notes.toggle_nag(Nag::BLUNDER);
+/// assert_eq!(notes.nags, [Nag(4)]);
+/// assert_eq!(notes.nags[0].to_string(), "??");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Nag(pub u8);
 

@@ -6,6 +6,18 @@ use super::{Nag, Shape};
 use crate::Score;
 
 /// The annotations of one move, or of the start of the game.
+///
+/// ```
+/// use tabiya_core::{NodeId, Score, pgn};
+///
+/// let text = "1. e4 {[%clk 0:05:00] [%eval 0.30] Best by test} *";
+/// let game = pgn::read_str(text).remove(0).game.ok_or("no game")?;
+/// let notes = game[game.line_end(NodeId::ROOT)].notes();
+/// assert_eq!(notes.comment, "Best by test");
+/// assert_eq!(notes.clock.map(|left| left.as_secs()), Some(300));
+/// assert_eq!(notes.eval, Some(Score::Centipawns(30)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notes {

@@ -16,6 +16,15 @@ pub enum Brush {
 }
 
 /// An arrow, or a circle if both ends are the same square.
+///
+/// ```
+/// use tabiya_core::{Brush, Game, NodeId, Shape, Square, pgn};
+///
+/// let mut game = Game::default();
+/// let arrow = Shape { from: Square::E2, to: Square::E4, brush: Brush::Green };
+/// game.notes_mut(NodeId::ROOT).toggle_shape(arrow);
+/// assert!(pgn::write(&game).contains("[%cal Ge2e4]"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     /// The arrow's tail.

@@ -35,6 +35,17 @@ pub enum InvalidTag {
 ///
 /// One of those six that is unknown (`?`) is absent here. So are `Result`, `FEN` and `SetUp`: see
 /// [`Game::result`](super::Game::result) and [`Game::start`](super::Game::start).
+///
+/// ```
+/// use tabiya_core::{Color, Game, GameResult, pgn};
+///
+/// let mut game = Game::default();
+/// game.tags_mut().set("White", "Morphy, Paul")?;
+/// assert!(game.tags_mut().set("Result", "1-0").is_err());
+/// game.set_result(GameResult::win(Color::White));
+/// assert!(pgn::write(&game).contains("[Result \"1-0\"]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tags {
     roster: [Option<String>; ROSTER.len()],

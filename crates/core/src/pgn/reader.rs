@@ -25,6 +25,18 @@ pub fn read_str(text: &str) -> Vec<Entry> {
 /// much of each to read.
 ///
 /// If the input fails, as a cut-off download does, every whole game comes before the error.
+///
+/// ```
+/// use tabiya_core::pgn::Reader;
+///
+/// let file: &[u8] = b"[White \"Morphy\"]\n\n1. e4 1-0\n\n[White \"Tal\"]\n\n1. d4 d5 *\n";
+/// let mut lengths = Vec::new();
+/// for entry in Reader::new(file) {
+///     lengths.extend(entry?.game.map(|game| game.main_line().count()));
+/// }
+/// assert_eq!(lengths, [1, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Reader<R> {
     source: Source<R>,
