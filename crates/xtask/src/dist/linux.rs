@@ -26,6 +26,7 @@ fn lay_out(dist: &Dist, prefix: &Path) -> Result<()> {
     let share = prefix.join("share");
     dist.copy_programs(&prefix.join("bin"))?;
     dist.copy_documents(&share.join("doc/tabiya"))?;
+    output(Command::new("gzip").arg("-9n").args(dist.write_man_pages(&share)?))?;
     copy(&source("assets/icon.svg"), &share.join("icons/hicolor/scalable/apps/tabiya.svg"))?;
     copy(&source("packaging/linux/tabiya.desktop"), &share.join("applications/tabiya.desktop"))?;
     copy(&source("packaging/linux").join(METAINFO), &share.join("metainfo").join(METAINFO))

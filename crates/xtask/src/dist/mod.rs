@@ -3,6 +3,7 @@
 //! This only lays out the files. The system's own tools do the packing: tar, dpkg, ditto.
 
 mod linux;
+mod manual;
 mod notices;
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
@@ -67,6 +68,16 @@ impl Dist {
         write(&folder.join("THIRD-PARTY-NOTICES.txt"), &self.notices)
     }
 
+    /// Returns the pages' paths.
+    fn write_man_pages(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let write_page = |program| {
+            let path = folder.join(format!("man/man1/{program}.1"));
+            write(&path, &manual::page(program, &self.programs.join(program))?)?;
+            Ok(path)
+        };
+        PROGRAMS.into_iter().map(write_page).collect()
+    }
+
     fn lay_out_bundle(&self) -> Result<PathBuf> {
         let bundle = self.stage.path().join("Tabiya.app");
         let contents = bundle.join("Contents");
@@ -96,6 +107,7 @@ fn windows_zip(dist: &Dist) -> Result<PathBuf> {
 
 fn macos_zip(dist: &Dist) -> Result<PathBuf> {
     let bundle = dist.lay_out_bundle()?;
+    dist.write_man_pages(&bundle.join("Contents/Resources"))?;
     // With no signature at all, not even this anonymous one, macOS calls the bundle damaged.
     output(Command::new("codesign").args(["--force", "--deep", "--sign", "-"]).arg(&bundle))?;
     let zip = dist.out.join(format!("{}.zip", archive_name()));

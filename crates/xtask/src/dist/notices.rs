@@ -64,7 +64,7 @@ fn may_ship(licence: &str) -> bool {
 fn is_licence(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let beside_fonts = file.starts_with("fonts") && name.ends_with(".txt");
-    let named = ["license", "licence", "copying", "copyright", "notice"]
+    let named = ["license", "licence", "copying", "copyright", "notice", "mpl-"]
         .iter()
         .any(|word| name.starts_with(word));
     beside_fonts || (named && !name.ends_with(".rs") && !name.contains("gpl"))
@@ -85,11 +85,13 @@ mod tests {
     }
 
     #[test]
-    fn the_licences_of_fonts_count() {
-        for file in ["LICENSE-MIT", "fonts/UFL.txt", "assets/dejavu/LICENSE", "NOTICE.md"] {
+    fn the_licences_of_fonts_and_the_mpl_count() {
+        for file in
+            ["LICENSE-MIT", "fonts/UFL.txt", "assets/dejavu/LICENSE", "NOTICE.md", "MPL-2.0.txt"]
+        {
             assert!(is_licence(Path::new(file)), "{file}");
         }
-        for file in ["src/license.rs", "fonts/Hack.ttf", "README.txt"] {
+        for file in ["src/license.rs", "fonts/Hack.ttf", "README.txt", "LGPL-3.0-or-later.txt"] {
             assert!(!is_licence(Path::new(file)), "{file}");
         }
     }
