@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod endgame;
+mod export;
 mod format;
 mod info;
 mod input;
@@ -38,6 +39,8 @@ enum Command {
     Check(Input),
     /// Write the games as export-format PGN in UTF-8
     Format(Input),
+    /// Make a PDF, a worksheet, a web page, a GIF or a picture of the games
+    Export(export::Args),
     /// Write the games with evaluations, glyphs, better lines and explanations added
     Review(review::Args),
     /// Print the exact result of positions with up to five pieces, and of each move
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Info(input) => info::run(&input),
         Command::Check(input) => check::run(&input),
         Command::Format(input) => format::run(&input),
+        Command::Export(args) => export::run(&args),
         Command::Review(args) => review::run(&args),
         Command::Endgame(args) => endgame::run(&args),
     };

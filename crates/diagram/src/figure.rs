@@ -3,11 +3,12 @@
 use ecolor::Color32;
 use emath::{Align2, Pos2, Rect, Vec2, vec2};
 use resvg::tiny_skia::{Path, PathBuilder};
-use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
+use skrifa::{GlyphId, MetadataProvider};
 use tabiya_core::Piece;
 
+use crate::text::Line;
 use crate::{Font, Mark};
 
 /// A mark in pixels. Paths are filled by the even-odd rule.
@@ -77,6 +78,22 @@ impl Figure {
         };
         Some(Self::Solid(outline.path.finish()?, color))
     }
+}
+
+/// The outlines of a line of text whose baseline starts at `start`.
+pub(crate) fn lettering(line: &Line, mut start: Pos2) -> Option<Path> {
+    let mut outline = Outline { path: PathBuilder::new(), side: 1.0, pen: start };
+    for run in &line.runs {
+        let (shapes, size) = (run.font.outlines().outline_glyphs(), run.style.size);
+        for glyph in &run.glyphs {
+            outline.pen = start + vec2(glyph.offset[0], -glyph.offset[1]) * size;
+            if let Some(shape) = shapes.get(GlyphId::new(glyph.id)) {
+                _ = shape.draw((Size::new(size), LocationRef::default()), &mut outline);
+            }
+            start.x += glyph.advance * size;
+        }
+    }
+    outline.path.finish()
 }
 
 /// Builds a path in pixels out of spots.

@@ -13,6 +13,8 @@ pub enum Font {
 }
 
 impl Font {
+    pub(crate) const ALL: [Self; 3] = [Self::Regular, Self::Bold, Self::Signs];
+
     /// The TrueType file.
     #[inline(never)]
     pub fn bytes(self) -> &'static [u8] {

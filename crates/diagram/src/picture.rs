@@ -35,13 +35,15 @@ impl Picture {
 
     /// A PNG file of the [`pixels`](Self::pixels).
     pub fn png(&self, size: u32) -> image::ImageResult<Vec<u8>> {
-        encode_png(&self.pixels(size))
+        let image = self.pixels(size);
+        encode_png(&image, image.width())
     }
 }
 
-pub(crate) fn encode_png(image: &RgbaImage) -> image::ImageResult<Vec<u8>> {
-    let (mut file, (width, height)) = (Vec::new(), image.dimensions());
-    PngEncoder::new(&mut file).write_image(image, width, height, ExtendedColorType::Rgba8)?;
+/// A square of RGBA pixels.
+pub(crate) fn encode_png(pixels: &[u8], side: u32) -> image::ImageResult<Vec<u8>> {
+    let mut file = Vec::new();
+    PngEncoder::new(&mut file).write_image(pixels, side, side, ExtendedColorType::Rgba8)?;
     Ok(file)
 }
 

@@ -1,7 +1,7 @@
 //! What the board is told to show.
 
 use ecolor::Color32;
-use tabiya_core::{Bitboard, Color, Move, Piece, Position, Shape, Square};
+use tabiya_core::{Bitboard, Color, Move, Nag, Node, Piece, Position, Shape, Square};
 
 use crate::BoardTheme;
 
@@ -124,6 +124,24 @@ pub struct Badge {
     pub square: Square,
     pub text: &'static str,
     pub color: Color32,
+}
+
+impl Badge {
+    /// The glyph that judges the move at `node`, in a colour dark enough for white text.
+    pub fn of(node: &Node) -> Option<Self> {
+        let square = node.mv().filter(|mv| !mv.is_null())?.king_destination();
+        node.notes().nags.iter().find_map(|&nag| {
+            let [red, green, blue] = match nag {
+                Nag::GOOD | Nag::BRILLIANT => [0x35, 0x7A, 0x18],
+                Nag::INTERESTING => [0x1C, 0x62, 0xB5],
+                Nag::DUBIOUS => [0x14, 0x75, 0x95],
+                Nag::MISTAKE => [0xA6, 0x5F, 0x00],
+                Nag::BLUNDER => [0xC2, 0x2F, 0x2F],
+                _ => return None,
+            };
+            Some(Self { square, text: nag.symbol()?, color: Color32::from_rgb(red, green, blue) })
+        })
+    }
 }
 
 /// Who holds which square.

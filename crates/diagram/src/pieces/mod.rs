@@ -44,7 +44,7 @@ impl PieceStyle {
     }
 
     /// An SVG file 100 units wide and high.
-    pub fn source(self, piece: Piece) -> &'static str {
+    pub(crate) fn source(self, piece: Piece) -> &'static str {
         SOURCES[self as usize][slot(piece)]
     }
 }
@@ -106,6 +106,14 @@ impl PieceSet {
             Art::load(path).map_err(|reason| PieceSetError::Broken { path: path.clone(), reason })
         };
         Ok(Self { art: found.into_iter().map(load).collect::<Result<_, _>>()?, style: None })
+    }
+
+    /// The outlines of `piece`, unless it is made of pixels.
+    pub(crate) fn tree(&self, piece: Piece) -> Option<&resvg::usvg::Tree> {
+        match &self.art[slot(piece)] {
+            Art::Vector(tree) => Some(tree),
+            Art::Raster(_) => None,
+        }
     }
 
     /// `piece`, filling a square of `side` pixels.

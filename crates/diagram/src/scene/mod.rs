@@ -35,6 +35,10 @@ pub(crate) fn last_move_color(theme: BoardTheme) -> Color32 {
     }
 }
 
+pub(crate) fn check_glow(centre: Pos2) -> Mark {
+    Mark::Glow { centre, core: 0.26, radius: 0.6, color: Color32::from_rgb(0xF0, 0x14, 0x0A) }
+}
+
 /// Collects marks; later ones lie on top.
 pub struct Scene<'a> {
     view: &'a BoardView<'a>,
@@ -57,7 +61,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Only the user's arrows and circles.
-    pub fn shapes(view: &'a BoardView<'a>) -> Self {
+    pub(crate) fn shapes(view: &'a BoardView<'a>) -> Self {
         let mut scene = Self { view, marks: Vec::new() };
         view.shapes.iter().for_each(|&shape| scene.shape(shape));
         scene
@@ -216,13 +220,7 @@ impl<'a> Scene<'a> {
             self.frame(square, 0.055, if self.high_contrast() { INK } else { GUIDE });
         }
         if let Some(king) = view.check {
-            let color = Color32::from_rgb(0xF0, 0x14, 0x0A);
-            self.marks.push(Mark::Glow {
-                centre: self.centre(king),
-                core: 0.26,
-                radius: 0.6,
-                color,
-            });
+            self.marks.push(check_glow(self.centre(king)));
         }
     }
 
