@@ -32,6 +32,10 @@ impl Tally {
 }
 
 impl Input {
+    pub fn new(file: PathBuf, encoding: Option<Charset>) -> Self {
+        Self { file, encoding }
+    }
+
     /// Hands every record to `handle`, and reports the problems that it gives back. If the
     /// file breaks off, as a cut-off download does, that is one more error.
     pub fn for_each(

@@ -8,6 +8,8 @@ mod format;
 mod info;
 mod input;
 mod perft;
+mod puzzles;
+mod repertoire;
 mod review;
 mod uci;
 
@@ -45,6 +47,10 @@ enum Command {
     Review(review::Args),
     /// Print the exact result of positions with up to five pieces, and of each move
     Endgame(endgame::Args),
+    /// Tell where each of a player's games leaves a repertoire
+    Repertoire(repertoire::Args),
+    /// Write the puzzles of a file's games, or the built-in ones, as CSV
+    Puzzles(puzzles::Args),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +64,8 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
         Command::Review(args) => review::run(&args),
         Command::Endgame(args) => endgame::run(&args),
+        Command::Repertoire(args) => repertoire::run(&args),
+        Command::Puzzles(args) => puzzles::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe, as `head` does, has all that they wanted.

@@ -1,1 +1,11 @@
 //! Repertoires, puzzles, scheduling and insights. It does no I/O, and its API is not promised.
+
+pub mod exercise;
+pub mod history;
+pub mod mistake;
+pub mod moves;
+pub mod puzzle;
+pub mod repertoire;
+pub mod schedule;
+pub mod session;
+pub mod trainer;

@@ -11,6 +11,7 @@ mod nnue;
 mod perft_race;
 mod perft_suites;
 mod pgn_bench;
+mod puzzles;
 mod review;
 mod solve;
 
@@ -47,6 +48,9 @@ enum Task {
     Levels(levels::Args),
     /// Measure the review and the opening names
     Review(review::Args),
+    /// Mine, rate and measure the built-in puzzles
+    #[command(subcommand)]
+    Puzzles(puzzles::Task),
     /// Build the packages for this system, in target/dist
     Dist,
 }
@@ -67,6 +71,7 @@ fn main() -> anyhow::Result<()> {
         Task::TrainGpu(args) => nnue::train_gpu::run(&args),
         Task::Levels(args) => levels::run(args),
         Task::Review(args) => review::run(&args),
+        Task::Puzzles(task) => puzzles::run(&task),
         Task::Dist => dist::run(),
     }
 }

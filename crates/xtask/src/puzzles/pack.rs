@@ -1,0 +1,58 @@
+//! From the miner's journal to the file of built-in puzzles.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use tabiya_core::Position;
+use tabiya_study::moves::read_moves;
+use tabiya_study::puzzle::{Puzzle, Puzzles, Theme, Themes};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The miner's journal. Without one, the built-in puzzles get their themes and ratings anew.
+    journal: Option<PathBuf>,
+    #[arg(long, default_value = "assets/puzzles.bin")]
+    to: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut found: Vec<_> = match &args.journal {
+        Some(path) => {
+            let parse = |line| parse(line).with_context(|| format!("not a puzzle: {line}"));
+            fs::read_to_string(path)?.lines().map(parse).collect::<Result<_>>()?
+        }
+        None => Puzzles::built_in().iter().collect(),
+    };
+    let mut seen = HashSet::new();
+    found.retain(|puzzle| seen.insert(puzzle.item()));
+    // A game's puzzles look alike, so they must not stand together.
+    found.sort_by_key(Puzzle::item);
+    let mut puzzles = Puzzles::default();
+    for puzzle in &mut found {
+        (puzzle.themes, puzzle.rating) = (Themes::of(puzzle), puzzle.estimate_rating());
+        ensure!(puzzles.push(puzzle), "a puzzle is too long");
+    }
+    let bytes = puzzles.to_bytes();
+    fs::write(&args.to, &bytes)?;
+
+    println!("{} puzzles in {} bytes", found.len(), bytes.len());
+    let count = |test: &dyn Fn(&Puzzle) -> bool| found.iter().filter(|it| test(it)).count();
+    for theme in Theme::ALL {
+        println!("{theme:24}{:6}", count(&|it| it.themes.contains(theme)));
+    }
+    for band in (400..3000).step_by(200) {
+        println!("rated from {band:<13}{:6}", count(&|it| (band..band + 200).contains(&it.rating)));
+    }
+    for moves in 1..=6 {
+        println!("{moves} moves{:23}", count(&|it| it.solution().len() == 2 * moves - 1));
+    }
+    Ok(())
+}
+
+fn parse(line: &str) -> Option<Puzzle> {
+    let mut fields = line.split(',').skip(1);
+    let start = Position::from_fen(fields.next()?).ok()?;
+    Puzzle::new(start, read_moves(&start, fields.next()?).ok()?)
+}
