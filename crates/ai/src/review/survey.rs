@@ -13,12 +13,12 @@ use super::workers::Workers;
 use crate::control::hangs;
 use crate::{Engine, EngineError, Line, Request, Stop};
 
-const QUICK_NODES: u64 = 6_000;
-const CLOSE_NODES: u64 = 36_000;
+const QUICK_NODES: u64 = 5_000;
+const CLOSE_NODES: u64 = 30_000;
 /// In place of a close search, where only the line is in doubt and not the judgement.
-const PLAIN_NODES: u64 = 16_000;
+const PLAIN_NODES: u64 = 14_000;
 /// For a threat, or a move that another player might have chosen.
-const SIDE_NODES: u64 = 2_500;
+const SIDE_NODES: u64 = 2_000;
 /// The change of win%, up or down, that earns a move a close search: a little under an inaccuracy.
 const SUSPECT_CHANGE: f32 = 4.0;
 /// The loss that is a blunder however closely one looks.

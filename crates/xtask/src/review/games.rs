@@ -1,25 +1,33 @@
-//! The review's judgements beside those of a stronger engine.
+//! The review's judgements and lines beside those of a stronger engine.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tabiya_ai::external::External;
-use tabiya_ai::review::{Depth, Judgement, Summary, review, win_percent};
-use tabiya_ai::{Builtin, Engine, Limits, Request, Stop};
+use tabiya_ai::pool::Pool;
+use tabiya_ai::review::{Depth, Finding, Judgement, Kind, Reason, review, win_percent};
+use tabiya_ai::{Engine, Limits, Request, Stop};
 use tabiya_core::{Game, NodeId, Score, Status, pgn};
 
 use super::{Share, for_games};
 
 /// They are in order of rating, so evenly spaced games cover every band.
 const GAMES_IN_FILE: usize = 10_000;
+/// The points of win% that must still lie between the move and the best one at a line's end.
+const BORNE_OUT: f32 = 5.0;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many games to take.
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     games: u16,
+    /// Leave out those of them whose White has this rating or more.
+    #[arg(long, default_value_t = 2100)]
+    below: u32,
     /// The judge.
     #[arg(long, default_value = "/usr/games/stockfish")]
     judge: PathBuf,
@@ -37,18 +45,32 @@ pub struct Args {
     judge_only: bool,
 }
 
+#[derive(Default)]
+struct Tally {
+    caught: Share,
+    accused: Share,
+    explained: Share,
+    borne_out: Share,
+    reasons: BTreeMap<Reason, u32>,
+}
+
 pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let mut judge = External::start(&args.judge)?;
     let scores =
         args.cache.join(format!("{}-{}", judge.name().replace([' ', '/'], "-"), args.nodes));
-    let mut engines: [Box<dyn Engine>; 1] = [Box::new(Builtin::new(16, 1))];
-    let (mut caught, mut accused) = (Share::default(), Share::default());
-    let (mut number, mut plies, mut time) = (0, 0, Duration::ZERO);
+    let mut engines = Pool::default().reviewers(None, NonZero::new(1), &Stop::default())?;
+    let mut tally = Tally::default();
+    let (mut number, mut games, mut plies, mut time) = (0, 0, 0, Duration::ZERO);
 
     let step = GAMES_IN_FILE / usize::from(args.games);
     for_games(&folder.join("games/lichess-rated-bands.pgn.xz"), step, |mut game| {
         let name = number * step;
         number += 1;
+        let rating = game.tags().get("WhiteElo").and_then(|rating| rating.parse::<u32>().ok());
+        if rating.is_some_and(|rating| rating >= args.below) {
+            return Ok(());
+        }
+        games += 1;
         let chances = cached(Some(scores.join(format!("{name}.txt"))), || {
             chances(&mut judge, &game, args.nodes)
         })?;
@@ -63,22 +85,19 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
             review.context("cancelled")?.apply(&mut game);
             Ok(pgn::write(&game))
         })?;
-
+        let game = pgn::read_str(&reviewed).pop().and_then(|it| it.game).context("no game")?;
         let chances = chances.lines().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
-        for (pair, is_marked) in chances.windows(2).zip(marks(&reviewed)?) {
-            match pair[0] - (100.0 - pair[1]) {
-                20.0.. => caught.count(is_marked),
-                ..=3.0 => accused.count(is_marked),
-                _ => {}
-            }
-        }
-        Ok(())
+        tally.add(&game, &chances, |end| chance(&mut judge, end, args.nodes))
     })?;
 
-    println!("{number} games, judged by {} at {} nodes a position", judge.name(), args.nodes);
+    println!("{games} games, judged by {} at {} nodes a position", judge.name(), args.nodes);
     if !args.judge_only {
+        let Tally { caught, accused, explained, borne_out, reasons } = tally;
         println!("marked a mistake or blunder, of moves that lose 20 points or more: {caught}");
         println!("marked a mistake or blunder, of moves that lose 3 points or fewer: {accused}");
+        println!("mistakes and blunders with a reason: {explained}");
+        println!("of those, with a line that the judge bears out: {borne_out}");
+        reasons.iter().for_each(|(reason, count)| println!("{count:6} {reason}"));
         let seconds = time.as_secs_f64() * 80.0 / plies.max(1) as f64;
         println!(
             "one thread took {seconds:.1} s for 40 moves, over the {plies} plies reviewed now"
@@ -87,35 +106,73 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     Ok(())
 }
 
+impl Tally {
+    /// `chances` are the judge's along the game, and `judge` gives its chance at a line's end.
+    fn add(
+        &mut self,
+        game: &Game,
+        chances: &[f32],
+        mut judge: impl FnMut(Request) -> Result<f32>,
+    ) -> Result<()> {
+        let mut findings = Finding::all(game);
+        findings.retain(|it| matches!(it.judgement, Judgement::Mistake | Judgement::Blunder));
+        for (node, pair) in game.main_line().zip(chances.windows(2)) {
+            let finding = findings.iter().find(|it| it.node == node);
+            let (before, after) = (pair[0], 100.0 - pair[1]);
+            // Lichess, and so the review, marks a forced mate whatever it does to the win%.
+            let reason = finding.and_then(|it| it.explanation.as_ref()).map(|it| it.reason);
+            let is_mate = reason.is_some_and(|reason| reason <= Reason::SmotheredMate);
+            match before - after {
+                20.0.. => self.caught.count(finding.is_some()),
+                ..=3.0 if !is_mate => self.accused.count(finding.is_some()),
+                _ => {}
+            }
+            let Some(finding) = finding else { continue };
+            self.explained.count(reason.is_some());
+            let Some(explanation) = &finding.explanation else { continue };
+            *self.reasons.entry(explanation.reason).or_default() += 1;
+
+            let mut moves = game.moves_to(node);
+            moves.truncate(moves.len() - usize::from(explanation.kind == Kind::Misses));
+            let end = Request::new(*game.start(), [moves, explanation.line.clone()].concat());
+            let (position, chance) = (end.position(), judge(end)?);
+            let chance = if position.turn() == finding.color { chance } else { 100.0 - chance };
+            let difference = match explanation.kind {
+                Kind::Allows => before - chance,
+                Kind::Misses => chance - after,
+            };
+            self.borne_out.count(difference >= BORNE_OUT || position.is_checkmate());
+        }
+        Ok(())
+    }
+}
+
+/// The judge's win% for the side to move.
+fn chance(judge: &mut External, request: Request, nodes: u64) -> Result<f32> {
+    let position = request.position();
+    if position.legal_moves().is_empty() {
+        return Ok(if position.is_check() { win_percent(Score::Mate(0)) } else { 50.0 });
+    }
+    let mut request = request.with_limits(Limits::nodes(nodes));
+    // However busy the computer, it is the nodes that end the search.
+    request.limits.time = Some(Duration::from_secs(3600));
+    let report = judge.search(&request, &Stop::default(), &mut |_| {})?;
+    Ok(win_percent(report.lines.first().context("the judge found no move")?.score))
+}
+
 /// The judge's win% for the side to move in each position, one to a line.
 fn chances(judge: &mut External, game: &Game, nodes: u64) -> Result<String> {
     let positions: Vec<_> = [NodeId::ROOT].into_iter().chain(game.main_line()).collect();
     let mut lines = Vec::new();
     judge.new_game();
     for &node in positions.iter().rev() {
-        let score = match game.status(node) {
-            Status::Checkmate => Score::Mate(0),
-            status if status != Status::Ongoing && lines.is_empty() => Score::Centipawns(0),
-            _ => {
-                let request = Request::new(*game.start(), game.moves_to(node));
-                let mut request = request.with_limits(Limits::nodes(nodes));
-                // However busy the computer, it is the nodes that end the search.
-                request.limits.time = Some(Duration::from_secs(3600));
-                let report = judge.search(&request, &Stop::default(), &mut |_| {})?;
-                report.lines.first().context("the judge found no move")?.score
-            }
-        };
-        lines.push(format!("{:.2}\n", win_percent(score)));
+        let is_drawn = !matches!(game.status(node), Status::Ongoing | Status::Checkmate);
+        let request = Request::new(*game.start(), game.moves_to(node));
+        let chance =
+            if is_drawn && lines.is_empty() { 50.0 } else { chance(judge, request, nodes)? };
+        lines.push(format!("{chance:.2}\n"));
     }
     Ok(lines.into_iter().rev().collect())
-}
-
-/// For each move of a reviewed game, whether it is marked a mistake or a blunder.
-fn marks(reviewed: &str) -> Result<Vec<bool>> {
-    let game = pgn::read_str(reviewed).pop().and_then(|entry| entry.game).context("no game")?;
-    let mut judged = Summary::of(&game).map(|summary| summary.judged).unwrap_or_default();
-    judged.retain(|it| matches!(it.judgement, Judgement::Mistake | Judgement::Blunder));
-    Ok(game.main_line().map(|node| judged.iter().any(|it| it.node == node)).collect())
 }
 
 fn cached(path: Option<PathBuf>, make: impl FnOnce() -> Result<String>) -> Result<String> {

@@ -5,6 +5,8 @@ mod ending;
 mod features;
 pub(super) mod material;
 mod quiet;
+#[cfg(test)]
+mod tests;
 
 use tabiya_core::{Brush, Move, Score, Shape, Square};
 

@@ -1,0 +1,207 @@
+//! Each case is a position, the better line and the line played with the mover's score at the end
+//! of each, and what is said of the move.
+
+use tabiya_core::{Move, Position, Score};
+
+use super::Comparison;
+use crate::Line;
+use crate::review::Reason::{self, *};
+use crate::review::analysis::Analysis;
+use crate::review::sequence::Step;
+
+fn parse(mut position: Position, sans: &str) -> Vec<Move> {
+    let play = |san| {
+        let mv = position.parse_san(san).unwrap_or_else(|error| panic!("{san}: {error}"));
+        position = position.play_unchecked(mv);
+        mv
+    };
+    sans.split(' ').map(play).collect()
+}
+
+fn compare(fen: &str, best: (&str, i32), played: (&str, i32)) -> Comparison {
+    let start = Position::from_fen(&format!("{fen} - 0 1")).unwrap();
+    let analysis = |moves, score| Analysis {
+        best: Line { score: Score::Centipawns(score), moves },
+        second_best: None,
+    };
+    let mut reply = parse(start, played.0);
+    let step = Step::new(start, reply.remove(0)).unwrap();
+    Comparison::new(None, step, &analysis(parse(start, best.0), best.1), &analysis(reply, -played.1))
+}
+
+#[track_caller]
+fn check(fen: &str, best: (&str, i32), played: (&str, i32), reason: Reason, sentence: &str) {
+    let account = compare(fen, best, played).explain();
+    let said = (account.explanation.map(|it| it.reason), account.sentence.as_str());
+    assert_eq!(said, (Some(reason), sentence));
+}
+
+#[test]
+fn a_pawn_forks_king_and_knight() {
+    check(
+        "6k1/8/8/5pp1/8/6K1/2N4P/8 w -", ("Kf3 Kf7 Nd4 Kf6", 100), ("Ne3 f4+ Kf3 fxe3 Kxe3 Kf7 Ke4 Kf6", -50),
+        Fork,
+        "This allows f4+, forking king and knight.",
+    );
+}
+
+#[test]
+fn the_main_loss_is_named_and_not_the_first() {
+    // The knight on a4 falls to a check, two moves after the pawn.
+    check(
+        "3r1rk1/pp3ppp/8/8/n7/8/PP3PP1/RQ3K1R b -",
+        ("h6 Kg1 Nb6 Kf1", -200),
+        ("Rfe8 Qxh7+ Kf8 Qh8+ Ke7 Qh4+ f6 Qxa4 a6 Kg1 Kf7", -700),
+        Fork,
+        "This allows Qxh7+ Kf8 Qh8+ Ke7 Qh4+, forking king and knight.",
+    );
+}
+
+#[test]
+fn defenders_are_driven_off_and_overloaded() {
+    check(
+        "r1b1k1nr/pppp1ppp/2n2q2/2b2N2/4P3/2N5/PPP2PPP/R1BQKB1R b KQkq",
+        ("Nge7 Ne3 d6 Bd3 Ne5 O-O c6", -7),
+        ("Nh6 Nd5 Qe5 Nxh6 Ne7 Be3 Bd6 Ng4", -230),
+        RemovedDefender,
+        "This allows Nd5, driving off the queen, which defends the knight on h6.",
+    );
+    check(
+        "r2qk2r/pQ2bppp/5n2/3p4/8/P2p3P/1PP2PP1/RNB1R1K1 w kq",
+        ("Rxe7+ Qxe7 Qxa8+ Qd8 Qxd8+ Kxd8 cxd3 Kd7 Nd2 a5", 518),
+        ("Qb5+ Qd7 Qxd3 O-O Be3 a5 Nc3 Rfd8", 159),
+        OverloadedDefender,
+        "This misses Rxe7+, and the queen cannot both take on e7 and defend the rook on a8.",
+    );
+}
+
+#[test]
+fn a_threat_of_mate_wins_material() {
+    check(
+        "1n1r2k1/p6p/4p3/1P6/2R5/2N4b/P3P2P/6K1 w -",
+        ("Ne4 Bf5 Ng3 Bb1 Rc7 Nd7 a4 Nb6", -147),
+        ("a4 Rf8 Rg4+ Bxg4 Kg2 Kh8 Kg3 Rg8", -561),
+        MatingAttack,
+        "This allows Rf8 Rg4+ Bxg4, winning a rook through the threat of Rf1#.",
+    );
+    check(
+        "rnbqkb1r/7p/p1n2p2/1p2p1p1/8/1B1P1QBN/PPP2PPP/RN2K2R b KQkq",
+        ("Qd7 Nc3 Bb7 Ne4 Be7", 0),
+        ("Bb7 Nxg5 Qe7 Qh5+ Kd7 Qh3+ Kc7 Ne6+ Kb6 O-O Qd7", -332),
+        MatingAttack,
+        "This allows Nxg5, winning the pawn on g5, as fxg5 Qf7# is mate.",
+    );
+}
+
+#[test]
+fn a_threat_without_a_name_is_still_a_threat() {
+    let mut comparison = compare(
+        "6k1/ppp2rpp/8/4P3/1BP5/PP4Pb/5P2/4R1K1 b -",
+        ("Be6 Rd1 Rd7 Rxd7 Bxd7 f4 Kf7", -31),
+        ("h6 e6 Bxe6 Rxe6 b6 Re8+ Kh7 Re2 Kg6", -415),
+    );
+    let line = "e6 Bxe6 Rxe6, winning a bishop for a pawn.";
+    assert_eq!(comparison.explain().sentence, format!("This allows {line}"));
+    comparison.was_threatened = true;
+    let account = comparison.explain();
+    assert_eq!(account.sentence, format!("This ignores the threat of {line}"));
+    let explanation = account.explanation.unwrap();
+    assert_eq!((explanation.reason, explanation.material), (IgnoredThreat, -2));
+}
+
+#[test]
+fn what_both_moves_take_is_not_missed() {
+    check(
+        "rnb1k2r/pp1p1ppp/1qp1pn2/8/1PBbP3/P2P1N2/2PK2PP/RNBQ3R b kq", ("Bxa1 Qe1 d5 Bb3 O-O h4", 446), ("Nxe4+ dxe4 Bxa1 c3 O-O Bd3 a5", 257), Combination, "This allows dxe4, winning a knight for a pawn.",
+    );
+}
+
+#[test]
+fn draws() {
+    check(
+        "r1b1k2r/p2p1ppp/2p1p3/Kpn5/1PB1P3/B4N2/2PN2PP/b2QR3 w kq",
+        ("bxc5 Bc3+ Bb4 Bf6", 415),
+        ("Qxa1 Nb7+ Ka6 Nd8+ Ka5 Nb7+", 0),
+        PerpetualCheck,
+        "This allows a draw by perpetual check, starting with Nb7+.",
+    );
+    check(
+        "k7/2Q5/8/8/8/8/1r4PP/6K1 w -",
+        ("Qc8+ Ka7 Qc3", 900),
+        ("h3 Rxg2+ Kxg2", 0),
+        Stalemate,
+        "This allows a draw by stalemate, starting with Rxg2+.",
+    );
+}
+
+#[test]
+fn pawn_endings() {
+    check(
+        "3r4/pp2kppp/8/8/8/8/P3KPPP/2R5 w -",
+        ("Rc7+ Rd7 Rc3 Kd6 Ke3", -90),
+        ("Rd1 Rxd1 Kxd1 Kd6 Kd2 Kd5", -350),
+        LostEnding,
+        "This allows Rxd1 Kxd1, trading into a pawn ending that Black wins.",
+    );
+    check(
+        "8/7p/8/8/P3k3/8/8/K7 b -",
+        ("Kd5 a5 Kc5 a6 Kb6", 600),
+        ("h5 a5 h4 a6 h3 a7 h2 a8=Q+", -800),
+        PawnRace,
+        "This allows a5, after which the pawn from a4 wins the race to promote.",
+    );
+    check(
+        "8/4k3/8/p7/P3K3/8/8/8 w -",
+        ("Ke5 Kd7 Kd5 Kc7 Kc5", 300),
+        ("Kd4 Kd6 Kc4 Kc6", 0),
+        Opposition,
+        "This allows Kd6, taking the opposition.",
+    );
+}
+
+#[test]
+fn quiet_errors() {
+    check(
+        "rnbqkb1r/4n2p/p1P2p2/1p2p1p1/8/1B1P2BN/PPP2PPP/RN1QK2R b KQkq",
+        ("Nbxc6 Qh5+ Ng6 Nc3 Nd4 O-O Be7", -16),
+        ("Nexc6 Qh5+ Kd7 Nc3 Kc7 Qf7+ Be7", -190),
+        LostCastling,
+        "This allows Qh5+ Kd7, after which Black can no longer castle.",
+    );
+    check(
+        "r4rk1/pppnqp1p/4p3/3pPbp1/5P2/2P3P1/PP2P1BP/RN1Q1RK1 w -",
+        ("Qd4 gxf4 Rxf4 Bg6 Nd2 c5 Qe3", -7),
+        ("b3 gxf4 gxf4 f6 c4 Kh8", -122),
+        KingSafety,
+        "This allows gxf4 gxf4, which breaks up the pawns in front of White's king.",
+    );
+    check(
+        "1k5r/pppr4/3p2p1/4P3/8/2PP4/PP5p/4RR1K w -",
+        ("e6 Re7 Rf7 Ree8 d4 g5", 14),
+        ("Rf2 dxe5 Rxe5 Rd6 Rd2", -111),
+        PassedPawn,
+        "This misses e6, after which White has a passed pawn on e6.",
+    );
+    check(
+        "rnbqk2r/pppp1ppp/4pn2/2b5/2B1P3/3P1N2/PPP2PPP/RNBQK2R b KQkq",
+        ("d5 exd5 exd5 Bb3 O-O O-O", 19),
+        ("c6 e5 Nd5 Bb3 b5 a4 O-O", -112),
+        LostTime,
+        "This allows e5, which gains time by driving the knight from f6.",
+    );
+    check(
+        "r1bqkb1r/pppp1ppp/2n2n2/4p1B1/4P3/3P4/PPP2PPP/RN1QKBNR b KQkq",
+        ("Be7 Nf3 O-O Be2 d5", 10),
+        ("Qe7 Nc3 d6 Nf3 Be6", -120),
+        ShutInPiece,
+        "This leaves the bishop on f8 shut in, without a good square.",
+    );
+}
+
+#[test]
+fn where_the_lines_show_nothing_no_reason_is_given() {
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq";
+    let account = compare(start, ("Nf3 Nf6 g3 g6", 30), ("Nh3 Nf6 g3 g6", -100)).explain();
+    assert_eq!(account.explanation, None);
+    assert_eq!(account.sentence, "White goes from a level game to a slightly worse position.");
+}
