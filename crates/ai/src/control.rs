@@ -1,7 +1,6 @@
 //! Who controls each square, and which pieces hang.
 
-pub(crate) use tabiya_core::exchange::{gain as exchange, stake as worth};
-use tabiya_core::{Bitboard, Color, Position, Role, Square};
+use tabiya_core::{Bitboard, Color, Position, Role, Square, exchange};
 
 /// For each square, by [`Square::index`], White's attackers less Black's.
 ///
@@ -28,7 +27,7 @@ pub fn hanging(position: &Position) -> Bitboard {
 pub(crate) fn hangs(position: &Position, square: Square) -> bool {
     position.piece_at(square).is_some_and(|piece| {
         piece.role != Role::King
-            && exchange(position, square, piece.role, !piece.color, position.occupied()) > 0
+            && exchange::gain(position, square, piece.role, !piece.color, position.occupied()) > 0
     })
 }
 

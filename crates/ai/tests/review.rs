@@ -294,3 +294,27 @@ fn a_review_of_version_1_is_read_and_replaced() {
     *bare.tags_mut() = old.tags().clone();
     assert_eq!(pgn::write(&reviewed(old, Depth::Quick)), pgn::write(&reviewed(bare, Depth::Quick)));
 }
+
+#[test]
+fn the_scores_that_two_engines_gave_for_their_own_moves_judge_nothing() {
+    let moves = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7".split(' ');
+    let scores = [100, -180, 110, -190, 120, -200, 250, -110, 260, -120];
+    let text: String =
+        moves.zip(scores).map(|(san, cp)| format!("{san} {{[%eval {cp},20]}} ")).collect();
+    assert_eq!(Summary::of(&read(&format!("{text}*"))), None);
+}
+
+#[test]
+fn an_ending_of_few_pieces_is_judged_exactly() {
+    let [win, draw] = ["4k3/8/8/4K3/4P3/8/8/8 w - - 0 1", "8/4k3/8/3KP3/8/8/8/8 b - - 0 1"];
+    for (fen, moves, expected) in [
+        (win, "1. Kd5", "Blunder. This turns a win into a draw; only K"),
+        (draw, "1... Kd8", "Blunder. This turns a draw into a loss; only Kd7 draws."),
+    ] {
+        let game = reviewed(from(fen, moves), Depth::Quick);
+        assert!(comment(&game, 1).starts_with(expected), "{moves}: {}", comment(&game, 1));
+    }
+    for moves in ["1. Kd6", "1. Ke6", "1. Kf6"] {
+        assert_eq!(Finding::all(&reviewed(from(win, moves), Depth::Quick)), [], "{moves}");
+    }
+}

@@ -1,8 +1,7 @@
 //! An engine's line, played out, so that one can ask what happens in it.
 
+use tabiya_core::exchange::{self, stake};
 use tabiya_core::{Color, Move, Position, Role, Square};
-
-use crate::control::{exchange, worth};
 
 /// For how many plies a gain must be kept in order to count.
 const LASTING_PLIES: usize = 4;
@@ -123,7 +122,7 @@ impl Sequence {
         let [step, reply, next] = self.steps.get(ply..ply + 3)? else { return None };
         let is_given_up = reply.captures_on(step.to())
             && next.captures_on(step.to())
-            && worth(reply.role()) > worth(step.role())
+            && stake(reply.role()) > stake(step.role())
             && !self.ends_in_mate();
         is_given_up.then_some(ply + 2)
     }
@@ -187,7 +186,7 @@ impl Sequence {
         let Some(last) = self.steps.last() else { return self.lead_before(0) };
         // The line may stop in the middle of an exchange.
         let (end, turn) = (&last.after, last.after.turn());
-        let pending = exchange(end, last.to(), role_at(end, last.to()), turn, end.occupied());
+        let pending = exchange::gain(end, last.to(), role_at(end, last.to()), turn, end.occupied());
         lead(end, self.attacker()) + if turn == self.attacker() { pending } else { -pending }
     }
 }
@@ -199,6 +198,5 @@ pub(super) fn role_at(position: &Position, square: Square) -> Role {
 
 /// How much more material `color` has than the other side, in pawns.
 pub(super) fn lead(position: &Position, color: Color) -> i32 {
-    let count = |color, role| position.pieces(color, role).len() as i32;
-    Role::ALL.into_iter().map(|role| worth(role) * (count(color, role) - count(!color, role))).sum()
+    position.material(color) - position.material(!color)
 }

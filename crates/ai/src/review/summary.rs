@@ -41,8 +41,8 @@ pub struct Judged {
 
 impl Summary {
     /// Needs no engine and one pass over the main line. The evaluations may come from another
-    /// program; moves are then judged by those alone, and most moves must have one both before and
-    /// after. `None` if they do not, or if no move does.
+    /// program; moves are then judged by those alone. `None` unless some move has an evaluation both
+    /// before and after it, and for evaluations that are only a few, or two engines' own.
     pub fn of(game: &Game) -> Option<Self> {
         let has_review = Record::read(game[NodeId::ROOT].notes()).is_some();
         if !has_review && game.main_line().all(|node| game[node].notes().eval.is_none()) {
@@ -69,14 +69,27 @@ impl Summary {
                 better,
             }));
         }
-        let (covered, moves) = (drops[0].len() + drops[1].len(), game.main_line().count());
-        if covered == 0 || (!has_review && (covered as f32) < LEAST_COVERAGE * moves as f32) {
+        let all: Vec<_> = drops.iter().flatten().map(|&(_, drop)| drop).collect();
+        if all.is_empty() || !(has_review || is_analysis(game, &all)) {
             return None;
         }
         let chances: Vec<_> = graph.iter().map(|&(_, chances)| chances).collect();
         let accuracy = drops.map(|drops| game_accuracy(&chances, &drops));
         Some(Self { accuracy, graph, judged })
     }
+}
+
+/// Whether another program's evaluations are one judge's view of the game. `drops` are the points
+/// that they take from each move.
+fn is_analysis(game: &Game, drops: &[f32]) -> bool {
+    let count =
+        |sign: f32| drops.iter().filter(|&&drop| Judgement::of_drop(sign * drop).is_some()).count();
+    // No move improves on best play. Where many seem to, each side has scored its own moves.
+    let (losses, gains) = (count(1.0), count(-1.0));
+    let is_program = |tag| game.tags().get(tag) == Some("program");
+    let are_the_players =
+        (gains >= 3 && 2 * gains >= losses) || (is_program("WhiteType") && is_program("BlackType"));
+    !are_the_players && drops.len() as f32 >= LEAST_COVERAGE * game.main_line().count() as f32
 }
 
 /// Whether the game has a review by this version, up to its last move.

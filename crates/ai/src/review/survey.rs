@@ -86,7 +86,10 @@ impl<'a> Survey<'a> {
         }
 
         let comment = |analyser: &mut Analyser, index| survey.comment(analyser, index);
-        for (index, comment) in workers.run(&examined, 0.9, comment)? {
+        // With three pieces the tables take no time, and see what the engine does not.
+        let is_tiny = |at: usize| game[survey.nodes[at]].position().occupied().len() <= 3;
+        let wanted: Vec<_> = (0..count).map(|at| examined[at] || is_tiny(at)).collect();
+        for (index, comment) in workers.run(&wanted, 0.9, comment)? {
             survey.comments[index] = comment;
         }
         if stop.is_stopped() {
@@ -156,6 +159,7 @@ impl<'a> Survey<'a> {
         let Some(played) = self.step(index) else { return Ok(None) };
         let (before, after) = (&self.analyses[index], &self.analyses[index + 1]);
         let mut comparison = Comparison::new(self.previous_step(index), played, before, after);
+        comparison.consult_tables(analyser.stop);
         let request = request_at(self.game, self.nodes[index]);
         let prediction = Prediction::of(self.game, &request);
         let Some(judgement) = comparison.fault() else {

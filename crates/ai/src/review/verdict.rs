@@ -87,6 +87,9 @@ pub(super) fn compare(
         .checked_sub(1)
         .and_then(|last| Step::new(request.positions().nth(last)?, request.moves[last]));
     let mut comparison = Comparison::new(previous, played, &best, &reply);
+    if comparison.fault().is_some() || played.before.occupied().len() <= 3 {
+        comparison.consult_tables(analyser.stop);
+    }
     if comparison.fault().is_some() {
         comparison.was_threatened = was_threatened(analyser, request, &comparison, nodes / 8)?;
     }

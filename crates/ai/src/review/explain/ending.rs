@@ -6,6 +6,7 @@ use super::features::{best_passed_pawn, kings_are_opposed, officers};
 use super::quiet::{Contrast, Finder};
 use super::{Account, Comparison};
 use crate::review::motif::Tactic;
+use crate::review::sequence::lead;
 use crate::review::{Kind, Reason};
 
 /// The centipawns from which a pawn ending counts as won, and within which as level.
@@ -37,7 +38,9 @@ fn trade(it: &Contrast, pieces: impl Fn(&Position) -> Bitboard) -> Option<usize>
 }
 
 fn pawn_ending(it: &Contrast) -> Option<Tactic> {
-    let ply = trade(it, officers)?;
+    let wins_no_piece =
+        |&ply: &usize| it.line.lead_before(ply + 1) < lead(it.start, it.attacker) + 2;
+    let ply = trade(it, officers).filter(wins_no_piece)?;
     let effect = match it.score {
         WON.. => format!("trading into a pawn ending that {} wins", it.attacker),
         score if score.abs() <= LEVEL => "trading into a level pawn ending".to_owned(),
@@ -75,6 +78,10 @@ fn opposition(it: &Contrast) -> Option<Tactic> {
 
 pub(super) fn queen_trade(it: &Contrast) -> Option<Tactic> {
     let ply = trade(it, |position| position.by_role(Role::Queen)).filter(|&ply| ply <= 2)?;
+    let first = it.line.steps.first()?;
+    if first.role() != Role::Queen && first.captured() != Some(Role::Queen) {
+        return None;
+    }
     let effect = format!("a trade of queens that suits {}", it.attacker);
     Some(it.tactic(Reason::LostEnding, ply, &effect, it.line.start.by_role(Role::Queen)))
 }

@@ -1,9 +1,9 @@
 //! Material that a move loses or fails to win.
 
+use tabiya_core::exchange::stake;
 use tabiya_core::{Color, Position, Role, Square};
 
 use super::{Account, Comparison};
-use crate::control::worth;
 use crate::review::motif::{self, Tactic, the};
 use crate::review::sequence::{Sequence, Step, lead};
 use crate::review::{Kind, Reason};
@@ -132,22 +132,32 @@ impl<'a> Ledger<'a> {
                 let is_main = |gain: &Gain| {
                     main.is_none_or(|main| 2 * gain.pawns >= main.pawns || gain.total >= 3)
                 };
-                let gain =
-                    (1..=4).filter_map(|more| self.gain(tactic.payoff + more)).find(is_main)?;
+                let gains =
+                    (1..=4).filter_map(|more| self.gain(tactic.payoff + more)).filter(is_main);
+                let gain = gains.min_by_key(|gain| line.settled(gain.plies) != gain.plies)?;
                 ((!wins_piece || payoff.prize() >= 2) && !was_taken).then_some((gain, tactic))
             });
-        named.or_else(|| Some((main?, self.combination(main?)?)))
+        let unnamed = main.and_then(|main| Some((main, self.combination(main)?)));
+        // What follows a threat of mate is only the way that the material goes.
+        let starts_with_threat =
+            unnamed.as_ref().is_some_and(|(_, it)| it.reason == Reason::MatingAttack)
+                && motif::mate_threat(line.position(1)).is_some();
+        named.filter(|(_, tactic)| tactic.ply == 0 || !starts_with_threat).or(unnamed)
     }
 
     /// A line that wins material by no pattern with a name.
     fn combination(&self, gain: Gain) -> Option<Tactic> {
         let (line, steps) = (self.line, &self.line.steps[..gain.plies]);
+        // Where the score hardly shows it, the other side gets something for the material.
+        if gain.plies > 4 && self.comparison.swing() < 50 * gain.pawns {
+            return None;
+        }
         let (won, given) = self.net_captures(gain);
         let takes_main = |(_, step): &(usize, &Step)| step.captured() == won.first().copied();
         let (payoff, capture) = steps.iter().enumerate().step_by(2).rfind(takes_main)?;
         let victim = line.origin(capture.to(), payoff);
         let promotes = steps.iter().any(|step| step.mv.promotion().is_some());
-        let value = |roles: &[Role]| roles.iter().map(|role| worth(*role)).sum::<i32>();
+        let value = |roles: &[Role]| roles.iter().map(|role| stake(*role)).sum::<i32>();
         let winnings = match (&won[..], &given[..]) {
             (won, given) if value(won) <= value(given) => return None,
             _ if promotes || won.len() + given.len() > 4 => "material".to_owned(),
@@ -160,6 +170,7 @@ impl<'a> Ledger<'a> {
         };
         let moves = line.san_through(gain.plies - 1);
         let threat = steps[..payoff].iter().step_by(2).find_map(|it| motif::mate_threat(&it.after));
+        let threat = threat.filter(|mate| mate.ends_with('#') || gain.plies <= 7);
         let how = threat.as_ref().map(|mate| format!(" through the threat of {mate}"));
         let tell = |verb| {
             format!(
@@ -206,16 +217,21 @@ fn free_captures(steps: &[Step]) -> Vec<(Square, i32)> {
 /// A recapture can be missed, but allowing one is just a trade.
 pub(in crate::review) fn ranked_tactics(line: &Sequence, may_be_recapture: bool) -> Vec<Tactic> {
     let is_forced = |ply| ply <= 2 || line.steps[..ply].iter().step_by(2).all(Step::is_forcing);
+    let traps_last_mover = |tactic: &Tactic| {
+        let is_last_mover =
+            |&(_, at): &(Square, Square)| line.previous.is_some_and(|it| it.to() == at);
+        tactic.reason == Reason::TrappedPiece && tactic.arrows.iter().any(is_last_mover)
+    };
     // A pawn is not worth a long story.
     let least_gain = |tactic: &Tactic| {
-        if tactic.ply > 2 && tactic.reason != Reason::TrappedPiece { 2 } else { 1 }
+        if tactic.ply > 2 && !traps_last_mover(tactic) { 2 } else { 1 }
     };
     let mut tactics = motif::tactics(line);
     tactics.retain(|tactic| {
         (tactic.reason != Reason::Recapture || may_be_recapture)
             && tactic.ply <= LATEST_TACTIC
             && tactic.payoff <= LATEST_PROMOTION
-            && (is_forced(tactic.ply) || tactic.reason == Reason::TrappedPiece)
+            && (is_forced(tactic.ply) || traps_last_mover(tactic))
             && tactic.gain(line) >= least_gain(tactic)
     });
     tactics.sort_by_key(|tactic| {
@@ -235,7 +251,7 @@ fn net_captures(from: &Position, to: &Position, taker: Color) -> (Vec<Role>, Vec
     };
     let (mut won, mut given) = (gone(!taker), gone(taker));
     let same_role: fn(Role, Role) -> bool = |a, b| a == b;
-    for is_even in [same_role, |a, b| worth(a) == worth(b)] {
+    for is_even in [same_role, |a, b| stake(a) == stake(b)] {
         won.retain(|&role| {
             let traded = given.iter().position(|&other| is_even(role, other));
             traded.map(|index| given.remove(index)).is_none()

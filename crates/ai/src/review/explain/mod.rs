@@ -2,6 +2,7 @@
 
 mod draw;
 mod ending;
+mod exact;
 mod features;
 pub(super) mod material;
 mod quiet;
@@ -33,6 +34,8 @@ pub(super) struct Comparison {
     pub after: Score,
     /// Whether the reply's first move would have been as strong had the mover passed.
     pub was_threatened: bool,
+    /// What the tables say, if the move changes the result.
+    slip: Option<exact::Slip>,
 }
 
 /// What is said about a bad move.
@@ -44,6 +47,13 @@ pub(super) struct Account {
     pub names_best_move: bool,
 }
 
+impl Account {
+    /// Whether a piece falls within two moves.
+    fn is_plain_loss(&self) -> bool {
+        self.explanation.as_ref().is_some_and(|it| it.material.abs() >= 3 && it.line.len() <= 3)
+    }
+}
+
 impl Comparison {
     pub fn new(previous: Option<Step>, played: Step, before: &Analysis, after: &Analysis) -> Self {
         Self {
@@ -53,6 +63,7 @@ impl Comparison {
             reply: Sequence::new(Some(played), played.after, &after.best.moves),
             after: after.score_for_mover(),
             was_threatened: false,
+            slip: None,
         }
     }
 
@@ -75,8 +86,15 @@ impl Comparison {
     }
 
     pub fn explain(&self) -> Account {
-        let finders =
-            [draw::at_once, Self::mate, draw::find, ending::find, material::find, quiet::find];
+        let finders = [
+            draw::at_once,
+            exact::find,
+            Self::mate,
+            draw::find,
+            ending::find,
+            material::find,
+            quiet::find,
+        ];
         finders.iter().find_map(|find| find(self)).unwrap_or_else(|| Account {
             sentence: assessment::change(self.played.before.turn(), self.before, self.after),
             arrows: Vec::new(),
@@ -113,6 +131,15 @@ impl Comparison {
             (Score::Mate(moves @ 1..), _) => (Kind::Misses, moves),
             _ => return None,
         };
+        // To give a piece away, and the win with it, is worse than to miss a mate of some length.
+        if kind == Kind::Misses
+            && moves > 1
+            && centipawns(self.after) < 150
+            && let Some(account) =
+                material::find(self).filter(|it| it.is_plain_loss() && !it.names_best_move)
+        {
+            return Some(account);
+        }
         let line = self.line(kind);
         Some(self.tell(kind, motif::mate(line, moves)?, line.steps.len()))
     }

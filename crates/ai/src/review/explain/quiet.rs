@@ -1,5 +1,6 @@
 //! Errors that cost no material: something lasting that one line shows and the other does not.
 
+use tabiya_core::exchange::stake;
 use tabiya_core::{Bitboard, Color, Position, Role};
 
 use super::ending::queen_trade;
@@ -8,7 +9,6 @@ use super::features::{
     king_attackers, may_castle, mobility, shelter,
 };
 use super::{Account, Comparison};
-use crate::control::worth;
 use crate::review::measure::centipawns;
 use crate::review::motif::{Tactic, behind, reach, the};
 use crate::review::sequence::{Sequence, Step, lead as lead_of, role_at};
@@ -209,7 +209,9 @@ fn broken_shelter(it: &Contrast) -> Option<Tactic> {
     let effect = format!("which breaks up the pawns in front of {}'s king", it.defender);
     let tactic = it.tactic(Reason::KingSafety, ply, &effect, it.king());
     if !is_broken(&it.line.start) {
-        return it.line.steps[ply].captured().map(|_| tactic);
+        let steps = &it.line.steps;
+        let is_forced = ply.is_multiple_of(2) || steps[ply - 1].captures_on(steps[ply].to());
+        return (is_forced && steps[ply].captured().is_some()).then_some(tactic);
     }
     // The move itself did it, which matters only if pieces come.
     let attackers = |position| king_attackers(position, it.defender).len();
@@ -257,11 +259,11 @@ fn outpost(it: &Contrast) -> Option<Tactic> {
 fn pin(it: &Contrast) -> Option<Tactic> {
     let pin_by = |step: &Step| {
         let (position, targets) = (&step.after, reach(&step.after, step.to()));
-        let value = |square| worth(role_at(position, square));
+        let value = |square| stake(role_at(position, square));
         let pieces = targets & position.by_color(it.defender) & !position.by_role(Role::Pawn);
         pieces.into_iter().find_map(|pinned| {
             let back = behind(position, step.to(), pinned)?;
-            let is_pin = value(back) > value(pinned).max(value(step.to())).max(worth(Role::Rook));
+            let is_pin = value(back) > value(pinned).max(value(step.to())).max(stake(Role::Rook));
             (is_pin && role_at(position, pinned) != step.role()).then_some((pinned, back))
         })
     };
@@ -298,7 +300,7 @@ fn lost_time(it: &Contrast) -> Option<Tactic> {
     let is_chased = reach(&attack.after, attack.to()).contains(victim)
         && !attack.is_forcing()
         && retreat.captured().is_none()
-        && worth(retreat.role()) > worth(attack.role());
+        && stake(retreat.role()) > stake(attack.role());
     let comes_anyway = it.other_attacks().take(2).any(|step| {
         step.mv == attack.mv && step.after.piece_at(victim) == attack.after.piece_at(victim)
     });

@@ -26,7 +26,12 @@ fn compare(fen: &str, best: (&str, i32), played: (&str, i32)) -> Comparison {
     };
     let mut reply = parse(start, played.0);
     let step = Step::new(start, reply.remove(0)).unwrap();
-    Comparison::new(None, step, &analysis(parse(start, best.0), best.1), &analysis(reply, -played.1))
+    Comparison::new(
+        None,
+        step,
+        &analysis(parse(start, best.0), best.1),
+        &analysis(reply, -played.1),
+    )
 }
 
 #[track_caller]
@@ -39,7 +44,9 @@ fn check(fen: &str, best: (&str, i32), played: (&str, i32), reason: Reason, sent
 #[test]
 fn a_pawn_forks_king_and_knight() {
     check(
-        "6k1/8/8/5pp1/8/6K1/2N4P/8 w -", ("Kf3 Kf7 Nd4 Kf6", 100), ("Ne3 f4+ Kf3 fxe3 Kxe3 Kf7 Ke4 Kf6", -50),
+        "6k1/8/8/5pp1/8/6K1/2N4P/8 w -",
+        ("Kf3 Kf7 Nd4 Kf6", 100),
+        ("Ne3 f4+ Kf3 fxe3 Kxe3 Kf7 Ke4 Kf6", -50),
         Fork,
         "This allows f4+, forking king and knight.",
     );
@@ -112,7 +119,11 @@ fn a_threat_without_a_name_is_still_a_threat() {
 #[test]
 fn what_both_moves_take_is_not_missed() {
     check(
-        "rnb1k2r/pp1p1ppp/1qp1pn2/8/1PBbP3/P2P1N2/2PK2PP/RNBQ3R b kq", ("Bxa1 Qe1 d5 Bb3 O-O h4", 446), ("Nxe4+ dxe4 Bxa1 c3 O-O Bd3 a5", 257), Combination, "This allows dxe4, winning a knight for a pawn.",
+        "rnb1k2r/pp1p1ppp/1qp1pn2/8/1PBbP3/P2P1N2/2PK2PP/RNBQ3R b kq",
+        ("Bxa1 Qe1 d5 Bb3 O-O h4", 446),
+        ("Nxe4+ dxe4 Bxa1 c3 O-O Bd3 a5", 257),
+        Combination,
+        "This allows dxe4, winning a knight for a pawn.",
     );
 }
 

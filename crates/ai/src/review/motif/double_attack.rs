@@ -1,7 +1,9 @@
 //! One move makes two threats, and only one can be met.
 
+use tabiya_core::exchange::stake;
+
 use super::{Reason, Sequence, Tactic, mate_threat, reach, role_at, the};
-use crate::control::{hangs, worth};
+use crate::control::hangs;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let [step, _, capture] = line.steps.get(ply..ply + 3)? else { return None };
@@ -24,7 +26,7 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         (position.king(position.turn()), format!("threatening both {mate} and {name}"))
     } else {
         let others = targets.iter().copied().filter(|&square| square != victim && is_new(square));
-        let other = others.max_by_key(|&square| worth(role_at(position, square)))?;
+        let other = others.max_by_key(|&square| stake(role_at(position, square)))?;
         if is_new(victim) {
             (other, format!("attacking both {} and {name}", the(position, other)))
         } else {

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use tabiya_core::Role;
+use tabiya_core::exchange::stake;
 
 use super::{Reason, Sequence, Tactic, pair, reach, role_at};
-use crate::control::{hangs, worth};
+use crate::control::hangs;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = &line.steps[ply];
     let (position, forker) = (&step.after, step.to());
-    let value = |square| worth(role_at(position, square));
+    let value = |square| stake(role_at(position, square));
     let pieces = position.by_color(position.turn()) & !position.by_role(Role::Pawn);
     let mut targets: Vec<_> = (reach(position, forker) & pieces)
         .into_iter()

@@ -1,15 +1,16 @@
 //! A piece can simply be taken.
 
+use tabiya_core::exchange::{self, stake};
 use tabiya_core::{Position, Role};
 
 use super::{Reason, Sequence, Tactic};
-use crate::control::{exchange, hangs, worth};
+use crate::control::hangs;
 use crate::review::sequence::Step;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = line.steps.get(ply).filter(|step| !step.mv.is_en_passant())?;
     let (victim, square, after) = (step.captured()?, step.to(), &step.after);
-    if exchange(after, square, step.role(), after.turn(), after.occupied()) >= worth(victim) {
+    if exchange::gain(after, square, step.role(), after.turn(), after.occupied()) >= stake(victim) {
         return None;
     }
     if ply > 0 && !waits_for_check(line, ply) {
@@ -68,7 +69,7 @@ impl Capture<'_> {
             victim
                 if self
                     .first_victim()
-                    .is_some_and(|first_victim| worth(first_victim) >= worth(victim)) =>
+                    .is_some_and(|first_victim| stake(first_victim) >= stake(victim)) =>
             {
                 Reason::Recapture
             }
@@ -81,13 +82,13 @@ impl Capture<'_> {
 
     /// A piece is won even if a pawn goes in return.
     fn is_outright(&self) -> bool {
-        self.gain >= (worth(self.victim) - 1).max(1)
+        self.gain >= (stake(self.victim) - 1).max(1)
     }
 
     /// What is won, with `victim` as the words for the victim.
     fn winnings(&self, victim: &str) -> String {
         let taker = self.step.role();
-        let price_gap = worth(self.victim) - worth(taker);
+        let price_gap = stake(self.victim) - stake(taker);
         if self.is_outright() {
             victim.to_owned()
         } else if !self.is_answered || price_gap < 2 || self.gain < price_gap {
@@ -111,7 +112,7 @@ impl Capture<'_> {
     fn allowed_sentence(&self) -> String {
         let (name, square, taker) = (self.victim.name(), self.step.to(), self.step.role());
         let (san, winnings) = (&self.moves, self.winnings("it"));
-        if let Some(first_victim) = self.first_victim().filter(|_| self.gain >= worth(self.victim))
+        if let Some(first_victim) = self.first_victim().filter(|_| self.gain >= stake(self.victim))
         {
             return format!(
                 "This gives up the {name} for a {}, as {san} takes back.",
@@ -124,7 +125,7 @@ impl Capture<'_> {
         }
         let state = if !self.is_defended {
             "undefended".to_owned()
-        } else if worth(taker) < worth(self.victim) {
+        } else if stake(taker) < stake(self.victim) {
             format!("attacked by a {}", taker.name())
         } else {
             "with too few defenders".to_owned()

@@ -1,9 +1,10 @@
 //! A piece shields a greater one, so that it can neither run nor guard.
 
+use tabiya_core::exchange::{self, stake};
 use tabiya_core::{Bitboard, Position, Role, Square, attacks};
 
 use super::{Reason, Sequence, Tactic, behind, reach, role_at, the};
-use crate::control::{exchange, hangs, worth};
+use crate::control::hangs;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Pin {
@@ -15,7 +16,7 @@ struct Pin {
 impl Pin {
     /// The pins on the defender's pieces, those to the king first.
     fn all(line: &Sequence, position: &Position) -> Vec<Self> {
-        let value = |square| worth(role_at(position, square));
+        let value = |square| stake(role_at(position, square));
         let mut pins = Vec::new();
         for pinner in position.by_color(line.attacker()) {
             for pinned in reach(position, pinner) & position.by_color(!line.attacker()) {
@@ -33,9 +34,14 @@ impl Pin {
         let (taker, attacker) = (role_at(position, self.pinned), !position.turn());
         let barred = reach(position, self.pinned) & !attacks::line(self.pinner, self.shielded);
         let would_win = |&square: &Square| {
-            let cost =
-                exchange(position, square, taker, attacker, position.occupied() ^ self.pinned);
-            cost < worth(role_at(position, square))
+            let cost = exchange::gain(
+                position,
+                square,
+                taker,
+                attacker,
+                position.occupied() ^ self.pinned,
+            );
+            cost < stake(role_at(position, square))
         };
         let targets = barred & position.by_color(attacker) & !position.by_role(Role::King);
         targets.into_iter().filter(would_win).collect()

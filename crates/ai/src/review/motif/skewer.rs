@@ -1,9 +1,9 @@
 //! A piece must step out of an attack, and a lesser one behind it is taken.
 
 use tabiya_core::Role;
+use tabiya_core::exchange::stake;
 
 use super::{Reason, Sequence, Tactic, behind, pair, reach, role_at};
-use crate::control::worth;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let (position, skewer) = (&line.steps[ply].after, line.steps[ply].to());
@@ -13,7 +13,7 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         let (greater, lesser) = (role_at(position, front), role_at(position, back));
         let payoff = line.falls(back, ply)?;
         let capture = &line.steps[payoff];
-        let is_skewer = worth(greater) > worth(lesser).max(worth(Role::Bishop))
+        let is_skewer = stake(greater) > stake(lesser).max(stake(Role::Bishop))
             && (capture.from(), capture.to()) == (skewer, back)
             && line.steps[payoff - 1].from() == front
             && !capture.after.is_checkmate()

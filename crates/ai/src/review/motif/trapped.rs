@@ -1,9 +1,10 @@
 //! An attacked piece has no safe square, and is lost.
 
+use tabiya_core::exchange::{self, stake};
 use tabiya_core::{Move, Position, Role, Square};
 
 use super::{Reason, Sequence, Tactic, role_at, the};
-use crate::control::{exchange, hangs, worth};
+use crate::control::hangs;
 
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let position = &line.steps[ply].after;
@@ -27,8 +28,8 @@ fn is_trapped(position: &Position, square: Square) -> bool {
     let role = role_at(position, square);
     let escapes = |mv: &Move| {
         let after = position.play_unchecked(*mv);
-        let loss = exchange(&after, mv.to(), role, after.turn(), after.occupied());
-        loss <= position.captured(*mv).map_or(0, worth)
+        let loss = exchange::gain(&after, mv.to(), role, after.turn(), after.occupied());
+        loss <= position.captured(*mv).map_or(0, stake)
     };
     hangs(position, square)
         && !position.pinned().contains(square)
