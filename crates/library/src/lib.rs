@@ -14,6 +14,7 @@ pub mod list;
 mod lock;
 mod name;
 mod open;
+mod reviews;
 mod slot;
 #[cfg(test)]
 mod tests;
@@ -28,4 +29,5 @@ pub use games::{Origin, append, create, find_saved, read_again, save};
 pub use list::Locator;
 pub use name::PlayerName;
 pub use open::{Opened, Opening, open, open_at};
+pub use reviews::{ReviewError, Reviews};
 pub use slot::Slot;

@@ -9,6 +9,7 @@ use super::finding::remark;
 use super::odds::rating;
 use super::record::{Fingerprint, Record, StoredReason, read_moves, write_moves};
 use super::survey::Survey;
+use super::{Finding, is_reviewed};
 
 /// The findings of [`review`](super::review).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +34,32 @@ impl Review {
             Entry { node, position, eval: (!position.is_checkmate()).then_some(eval), comment }
         });
         Self(entries.collect())
+    }
+
+    /// The review that `reviewed` holds, for `game`, which has the same main line. `None` if it has
+    /// another, or if `reviewed` is not [reviewed](super::is_reviewed).
+    pub fn carried_over(reviewed: &Game, game: &Game) -> Option<Self> {
+        let nodes = |game: &Game| [NodeId::ROOT].into_iter().chain(game.main_line()).collect();
+        let (sources, targets): (Vec<_>, Vec<_>) = (nodes(reviewed), nodes(game));
+        if sources.len() != targets.len() || !is_reviewed(reviewed) {
+            return None;
+        }
+        let mut findings = Finding::all(reviewed).into_iter().peekable();
+        let entries = sources.into_iter().zip(targets).map(|(source, node)| {
+            let (notes, position) = (reviewed[source].notes(), *reviewed[source].position());
+            let comment = findings.next_if(|it| it.node == source).map(|it| Comment {
+                judgement: it.judgement,
+                sentences: it.text.split_inclusive(". ").map(|it| it.trim().to_owned()).collect(),
+                explanation: it.explanation,
+                shapes: Record::read(notes).unwrap_or_default().added_shapes,
+                better_line: it.better_line,
+                punishing_line: it.punishing_line,
+                odds: it.odds,
+            });
+            let entry = Entry { node, position, eval: notes.eval, comment };
+            (*game[node].position() == position).then_some(entry)
+        });
+        entries.collect::<Option<_>>().map(Self)
     }
 
     /// Adds evaluations, glyphs, comments, arrows, and better and punishing lines to the game that

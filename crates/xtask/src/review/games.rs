@@ -25,6 +25,9 @@ pub struct Args {
     /// How many games to take.
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     games: u16,
+    /// The number of the first of them, from 0. The others follow at even steps.
+    #[arg(long, default_value_t = 0)]
+    first: usize,
     /// Leave out those of them whose White has this rating or more.
     #[arg(long, default_value_t = 2100)]
     below: u32,
@@ -63,8 +66,8 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let (mut number, mut games, mut plies, mut time) = (0, 0, 0, Duration::ZERO);
 
     let step = GAMES_IN_FILE / usize::from(args.games);
-    for_games(&folder.join("games/lichess-rated-bands.pgn.xz"), step, |mut game| {
-        let name = number * step;
+    for_games(&folder.join("games/lichess-rated-bands.pgn.xz"), args.first, step, |mut game| {
+        let name = args.first + number * step;
         number += 1;
         let rating = game.tags().get("WhiteElo").and_then(|rating| rating.parse::<u32>().ok());
         if rating.is_some_and(|rating| rating >= args.below) {

@@ -39,10 +39,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// Hands `handle` every `step`th game of a file.
-fn for_games(path: &Path, step: usize, mut handle: impl FnMut(Game) -> Result<()>) -> Result<()> {
+/// Hands `handle` every `step`th game of a file, from number `first` on.
+fn for_games(
+    path: &Path,
+    first: usize,
+    step: usize,
+    mut handle: impl FnMut(Game) -> Result<()>,
+) -> Result<()> {
     let bytes = data::read(path)?;
-    for entry in Reader::new(bytes.as_slice()).step_by(step) {
+    for entry in Reader::new(bytes.as_slice()).skip(first).step_by(step) {
         entry?.game.map(&mut handle).transpose()?;
     }
     Ok(())

@@ -14,7 +14,7 @@ pub fn run(folder: &Path) -> Result<()> {
     let families = families(folder)?;
     let mut agreed = Share::default();
     for file in data::MASTERS {
-        for_games(&folder.join(file), 1, |game| {
+        for_games(&folder.join(file), 0, 1, |game| {
             let theirs =
                 game.main_line().filter_map(|node| families.get(&game[node].position().hash()));
             let ours = opening::of_line(&game, game.line_end(NodeId::ROOT));
