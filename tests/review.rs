@@ -9,6 +9,7 @@ const FOOLS_MATE: &str = "1. f3 e5 2. g4 {Space!} Qh4# 0-1\n\n";
 
 fn start(options: &[&str], input: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya-cli"));
+    command.env("TABIYA_CACHE", env!("CARGO_TARGET_TMPDIR"));
     command.args(["review", "-"]).args(options);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();

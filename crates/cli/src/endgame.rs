@@ -43,16 +43,11 @@ struct Verdict {
     may_exceed_50_moves: bool,
 }
 
-/// The endgame tables in the cache folder.
-pub(crate) fn tables() -> Tables {
-    Tables::in_folder(tabiya_library::cache_folder().join("endgames"))
-}
-
 /// A position that has no answer still gets its line, so that the others stay in step.
 pub(crate) fn run(args: &Args) -> io::Result<ExitCode> {
-    let (tables, mut status) = (tables(), ExitCode::SUCCESS);
+    let (tables, mut status) = (Tables::global(), ExitCode::SUCCESS);
     let mut print = |fen: &str| {
-        let line = match answer(&tables, fen) {
+        let line = match answer(tables, fen) {
             Ok(answer) => serde_json::to_string(&answer)?,
             Err(error) => {
                 writeln!(io::stderr(), "tabiya-cli: {error}")?;

@@ -17,6 +17,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tabiya_ai::endgame::Tables;
 
 use crate::input::Input;
 
@@ -54,6 +55,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    Tables::in_folder(tabiya_library::cache_folder().join("endgames")).make_global();
     let outcome = match Cli::parse().command.unwrap_or(Command::Uci) {
         Command::Uci => uci::run(),
         Command::Perft(args) => perft::run(&args),

@@ -5,13 +5,15 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::ending::Ending;
 use super::table::Table;
 
 const UNFINISHED: &str = "unfinished";
+
+static GLOBAL: OnceLock<Tables> = OnceLock::new();
 
 /// Endgame tables, which are made when they are needed. Clones share them.
 #[derive(Clone)]
@@ -46,6 +48,17 @@ impl Tables {
     /// Tables that are kept in a folder, which is made when the first one is.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Tables {
         Tables(Arc::new(Shared { folder: Some(folder.into()), ..Shared::default() }))
+    }
+
+    /// The tables that the whole process shares, and that a review consults. They are in memory,
+    /// unless [`Tables::make_global`] has chosen others.
+    pub fn global() -> &'static Tables {
+        GLOBAL.get_or_init(Tables::in_memory)
+    }
+
+    /// Makes these the [global](Tables::global) tables, unless those have been used or chosen.
+    pub fn make_global(self) {
+        _ = GLOBAL.set(self);
     }
 
     pub(super) fn folder(&self) -> Option<&Path> {
