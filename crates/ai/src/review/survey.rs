@@ -11,6 +11,7 @@ use super::odds::Prediction;
 use super::sequence::Step;
 use super::workers::Workers;
 use crate::control::hangs;
+use crate::endgame::{Ending, Tables};
 use crate::{Engine, EngineError, Line, Request, Stop};
 
 const QUICK_NODES: u64 = 5_000;
@@ -86,9 +87,13 @@ impl<'a> Survey<'a> {
         }
 
         let comment = |analyser: &mut Analyser, index| survey.comment(analyser, index);
-        // With three pieces the tables take no time, and see what the engine does not.
-        let is_tiny = |at: usize| game[survey.nodes[at]].position().occupied().len() <= 3;
-        let wanted: Vec<_> = (0..count).map(|at| examined[at] || is_tiny(at)).collect();
+        // The tables see what the engine does not.
+        let is_exact = |at: usize| {
+            let position = game[survey.nodes[at]].position();
+            Ending::of(position).is_ok_and(Ending::is_small)
+                || Tables::global().probe(position).is_some()
+        };
+        let wanted: Vec<_> = (0..count).map(|at| examined[at] || is_exact(at)).collect();
         for (index, comment) in workers.run(&wanted, 0.9, comment)? {
             survey.comments[index] = comment;
         }

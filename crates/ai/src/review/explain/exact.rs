@@ -1,7 +1,5 @@
 //! Endings with so few pieces that the tables know the result of every move.
 
-use std::sync::LazyLock;
-
 use tabiya_core::{Move, Position, Score};
 
 use super::{Account, Comparison, LONGEST_SURE_MATE, material};
@@ -10,13 +8,9 @@ use crate::endgame::{Outcome, Tables, Wdl};
 use crate::review::sequence::Sequence;
 use crate::review::{Kind, Reason};
 
-/// Tables of this size take seconds at most, so they are made as they are needed.
-const MOST_PIECES: usize = 4;
 /// So many moves that keep the result are all named.
 const MOST_NAMED: usize = 3;
 const PLIES_SHOWN: usize = 5;
-
-static TABLES: LazyLock<Tables> = LazyLock::new(Tables::in_memory);
 
 /// A move that changes the result.
 pub(super) struct Slip {
@@ -31,10 +25,10 @@ impl Comparison {
     pub fn consult_tables(&mut self, stop: &Stop) {
         let (start, end) = (self.played.before, self.played.after);
         // The tables know neither repetitions nor the fifty-move rule.
-        if start.occupied().len() > MOST_PIECES || self.reply.steps.is_empty() {
+        if self.reply.steps.is_empty() {
             return;
         }
-        let Some(solution) = TABLES.solve(&start, stop) else { return };
+        let Some(solution) = Tables::global().solve(&start, stop) else { return };
         let (before, Some(after)) = (solution.outcome, solution.after(self.played.mv)) else {
             return;
         };
@@ -44,7 +38,7 @@ impl Comparison {
         (self.best, self.reply) = (exact(&self.best, &start), exact(&self.reply, &end));
         // From here on a mate is counted from after the move, as an engine's is.
         self.before = before.score();
-        self.after = match (after, TABLES.probe(&end)) {
+        self.after = match (after, Tables::global().probe(&end)) {
             (Outcome::Draw, _) | (_, None) => Score::Centipawns(0),
             (_, Some(theirs)) => -theirs.score(),
         };
@@ -55,12 +49,12 @@ impl Comparison {
 
 /// Best play. In a draw the engine's line is kept for as long as it holds the draw.
 fn exact(line: &Sequence, start: &Position) -> Sequence {
-    let is_draw = |position| TABLES.probe(position) == Some(Outcome::Draw);
+    let is_draw = |position| Tables::global().probe(position) == Some(Outcome::Draw);
     let sound = line.steps.iter().take_while(|step| is_draw(&step.before) && is_draw(&step.after));
     let mut moves = line.moves(sound.count());
     if moves.is_empty() {
-        let best = TABLES.solution(start).and_then(|solution| solution.keeping().next());
-        moves = best.map(|best| TABLES.line(start, best)).unwrap_or_default();
+        let best = Tables::global().solution(start).and_then(|solution| solution.keeping().next());
+        moves = best.map(|best| Tables::global().line(start, best)).unwrap_or_default();
     }
     Sequence::new(line.previous, *start, &moves)
 }
