@@ -1,5 +1,6 @@
 //! Repertoires, puzzles, scheduling and insights. It does no I/O, and its API is not promised.
 
+pub mod endgame;
 pub mod exercise;
 pub mod history;
 pub mod mistake;
