@@ -32,7 +32,7 @@ fn a_position_is_played_annotated_saved_reopened_and_recovered() {
         std::fs::read_to_string(&file).ok().filter(|pgn| pgn.contains(annotated))
     });
 
-    window.keys("r");
+    window.keys("ctrl+w");
     window.expect("*", 0);
     window.keys("ctrl+o");
     desktop.answer_dialog(&file);

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 /// Only a guard against hanging: a busy machine may be slow.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// The board's top left corner and the side of a square, in the window's default size.
-const BOARD_CORNER: (u32, u32) = (22, 49);
+const BOARD_CORNER: (u32, u32) = (94, 49);
 const SQUARE: u32 = 82;
 
 /// A process that is killed when dropped.
@@ -155,9 +155,14 @@ impl Window<'_> {
         let mut files = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let file =
             files.find(|path| path.extension().is_some_and(|extension| extension == "json"))?;
-        let session: serde_json::Value = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
-        let (_, moves) = session["document"]["game"].as_str()?.split_once("\n\n")?;
-        Some((moves.trim().to_owned(), session["document"]["cursor"].as_array()?.len()))
+        let session: serde_json::Value = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
+        let boards = &session["session"]["boards"];
+        let tab = &boards["tabs"][boards["active"].as_u64()? as usize];
+        let document = &if boards["section"] == "play" { &boards["play"] } else { tab }["document"];
+        let [board, edit] = ["board", "edit"].map(|part| document["game"][part].as_u64());
+        let game = file.with_extension("").join(format!("{:016x}-{:016x}.pgn", board?, edit?));
+        let text = fs::read_to_string(game).ok()?;
+        Some((text.split_once("\n\n")?.1.trim().to_owned(), document["cursor"].as_array()?.len()))
     }
 
     pub fn expect(&self, moves: &str, ply: usize) {

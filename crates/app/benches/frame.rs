@@ -1,5 +1,5 @@
-//! The time of a frame, up to the triangles for the GPU, with a tree of 10,000 moves open and the
-//! engine running. Run it on a quiet machine.
+//! The time of a frame, up to the triangles for the GPU, with a tree of 10,000 moves in each of ten
+//! tabs and the engine running. Run it on a quiet machine.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +7,7 @@ use egui::{Context, Event, Key, Modifiers, RawInput, Rect, pos2};
 use tabiya_core::{Game, NodeId, pgn};
 
 const MOVES: usize = 10_000;
+const TABS: usize = 10;
 const FRAMES: usize = 200;
 
 /// Random lines of up to twenty moves that branch off anywhere, with a comment on every tenth move.
@@ -45,7 +46,7 @@ fn main() -> std::io::Result<()> {
     let mut app = tabiya::unstable::headless(&ctx, home.path());
     let mut frame = |events: Vec<Event>| {
         std::thread::sleep(Duration::from_millis(16));
-        let screen_rect = Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(1600.0, 1000.0)));
+        let screen_rect = Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(1920.0, 1080.0)));
         let start = Instant::now();
         let mut output =
             ctx.run_ui(RawInput { screen_rect, events, ..Default::default() }, &mut app);
@@ -55,7 +56,8 @@ fn main() -> std::io::Result<()> {
         output.drop_without_applying_deltas();
         start.elapsed()
     };
-    for events in [vec![Event::Paste(pgn::write(&tree()))], press(Key::Home), press(Key::L)] {
+    let tabs = vec![vec![Event::Paste(pgn::write(&tree()))]; TABS];
+    for events in tabs.into_iter().chain([Vec::new(), press(Key::Home), press(Key::L)]) {
         frame(events);
     }
     let mut measure = |name: &str, events: &dyn Fn(usize) -> Vec<Event>| {

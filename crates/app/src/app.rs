@@ -1,25 +1,32 @@
 //! Joins the model, the services and the window, once a frame.
 
 use std::path::PathBuf;
-use std::sync::mpsc::Receiver;
-use std::time::Instant;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
 
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 use tabiya_ai::external;
+use tabiya_diagram::{Picture, PieceSet};
 
-use crate::model::action::DiskTask;
-use crate::model::files::{Format, IfExists, file_name};
+use crate::model::action::{Contents, DiskTask};
+use crate::model::document::BoardId;
+use crate::model::engines::EnginesAction;
+use crate::model::files::{FileAction, Format, IfExists, Purpose, file_name};
+use crate::model::message::Message;
 use crate::model::settings::{Appearance, SMALLEST_WINDOW};
 use crate::model::{Action, Effect, Model, Moment, Stored};
-use crate::services::dialogs::Dialogs;
-use crate::services::disk::{self, Chore, Worker};
+use crate::services::autosave::{self, Task};
+use crate::services::dialogs::{self, Dialogs};
 use crate::services::home::Home;
+use crate::services::lists::Lists;
 use crate::services::searches::Searches;
 use crate::services::sound::Speaker;
-use crate::services::{Mailbox, Message, thinker};
-use crate::ui::board::{Picture, PieceSet};
-use crate::ui::{Window, stage, theme};
+use crate::services::worker::Worker;
+use crate::services::{Mailbox, disk, thinker};
+use crate::ui::{View, Window, stage, theme};
 
+/// From this size on, everything grows by a fifth.
+const LARGE_WINDOW: [f32; 2] = [1500.0, 950.0];
 const PICTURE_PIXELS: u32 = 1200;
 
 pub struct App {
@@ -31,26 +38,43 @@ pub struct App {
     /// The folder whose pieces the board has or is about to get.
     piece_folder: Option<PathBuf>,
 
+    /// All work is on disk, or the user has given it up.
+    may_close: bool,
+
     mailbox: Mailbox,
-    inbox: Receiver<Message>,
-    // Dropped in this order: files are safe before any engine is waited for.
-    filer: Worker<DiskTask>,
-    housekeeper: Worker<Chore>,
+    inbox: Receiver<Action>,
+    prepared: (Sender<Prepared>, Receiver<Prepared>),
+    // Dropped in this order: the first feeds the second, and files are safe before any engine is
+    // waited for.
+    autosave: Worker<Task>,
+    disk: Worker<DiskTask>,
+    lists: Lists,
     searches: Searches,
     dialogs: Dialogs,
     speaker: Speaker,
+}
+
+/// What another thread has made ready for the window itself.
+enum Prepared {
+    Pieces(PathBuf, Result<PieceSet, String>),
+    /// A file dialog, with a place that exists.
+    Dialog(Purpose, dialogs::Place),
 }
 
 impl App {
     pub fn new(ctx: &Context, home: Home, stored: Stored) -> App {
         theme::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
-        let (mailbox, inbox) = Mailbox::new(ctx.clone());
-        mailbox.spawn(|mailbox| mailbox.post(Action::EnginesFound(external::installed())));
-        let started = Instant::now();
+        let waker = ctx.clone();
+        let (mailbox, inbox) = Mailbox::new(move || waker.request_repaint());
+        mailbox.spawn(|mailbox| {
+            mailbox.post(Action::Engines(EnginesAction::Found(external::installed())))
+        });
+        let (started, disk) = (Instant::now(), disk::start(mailbox.clone()));
         App {
-            filer: disk::filer(stored.my_games.clone(), mailbox.clone()),
-            housekeeper: disk::housekeeper(home, mailbox.clone()),
+            autosave: autosave::start(home, disk.sender(), mailbox.clone()),
+            disk,
+            lists: Lists::new(mailbox.clone()),
             searches: Searches::new(mailbox.clone()),
             dialogs: Dialogs::default(),
             speaker: Speaker::new(),
@@ -60,8 +84,10 @@ impl App {
             started,
             title: String::new(),
             piece_folder: None,
+            may_close: false,
             mailbox,
             inbox,
+            prepared: mpsc::channel(),
         }
     }
 
@@ -79,48 +105,78 @@ impl App {
             Effect::Stop(lane) => self.searches.stop(lane),
             Effect::Probe(path) => self.mailbox.spawn(move |mailbox| {
                 let outcome = thinker::probe(&path);
-                mailbox.post(Action::Probed(path, outcome));
+                mailbox.post(Action::Engines(EnginesAction::Probed(path, outcome)));
             }),
-            Effect::Pick(purpose, place) => self.dialogs.pick(purpose, &place, &self.mailbox),
-            Effect::Disk(task) => self.filer.send(*task),
-            Effect::Picture(path, if_exists) => self.export_picture(path, if_exists),
-            Effect::Rate(game) => self.housekeeper.send(Chore::Rate(game)),
-            Effect::Remember(session) => self.housekeeper.send(Chore::Remember(session)),
-            Effect::StoreSettings(settings) => {
-                self.housekeeper.send(Chore::StoreSettings(settings))
+            Effect::Pick(purpose, place) => {
+                self.prepare(move || {
+                    Prepared::Dialog(purpose, dialogs::Place::near(&place, purpose))
+                });
             }
-            Effect::ShowList(path) => self.window.show_list(&self.ctx, path),
-            Effect::Rewrote(path) => self.window.file_changed(&path),
+            Effect::Disk(task) if task.changes_a_game() => self.autosave.send(Task::PassOn(*task)),
+            Effect::Disk(task) => self.disk.send(*task),
+            Effect::List(task) => self.lists.carry_out(task),
+            Effect::Picture(board, path, if_exists) => self.export_picture(board, path, if_exists),
+            Effect::Rate(game) => self.autosave.send(Task::Rate(game)),
+            Effect::StoreSettings(settings) => self.autosave.send(Task::StoreSettings(settings)),
+            Effect::Remember(recovery) => self.autosave.send(Task::Remember(recovery)),
+            Effect::RememberAndQuit(recovery) => {
+                self.autosave.send(Task::Remember(recovery));
+                self.autosave.send(Task::ReportForQuitting);
+            }
+            Effect::CloseWindow => {
+                self.may_close = true;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
         }
     }
 
-    fn export_picture(&self, path: PathBuf, if_exists: IfExists) {
+    fn prepare(&self, work: impl FnOnce() -> Prepared + Send + 'static) {
+        let sender = self.prepared.0.clone();
+        self.mailbox.spawn(move |mailbox| {
+            _ = sender.send(work());
+            mailbox.post(Action::Tick);
+        });
+    }
+
+    fn export_picture(&self, board: BoardId, path: PathBuf, if_exists: IfExists) {
+        let Some(board) = self.model.boards().get(board) else { return };
         let pieces = self.window.board.pieces();
-        let picture = stage::with_view(&self.model, None, |view| Picture::new(view, pieces));
+        let picture =
+            stage::with_view(View::of(board, &self.model), None, |view| Picture::new(view, pieces));
         self.mailbox.spawn(move |mailbox| {
             mailbox.post(match picture.png(PICTURE_PIXELS) {
-                Ok(png) => disk::export(Format::Png, &png, path, if_exists),
-                Err(error) => Action::Fail(format!("The board could not be drawn: {error}")),
+                Ok(png) => disk::carry_out(DiskTask::Export(
+                    Format::Png,
+                    Contents::Bytes(png),
+                    path,
+                    if_exists,
+                )),
+                Err(error) => Action::Tell(Message::CannotDraw(error.to_string())),
             });
         });
     }
 
     fn read_mail(&mut self) {
-        while let Ok(message) = self.inbox.try_recv() {
-            match message {
-                Message::Action(action) => self.act(action),
-                Message::Pieces(folder, _) if Some(&folder) != self.piece_folder.as_ref() => {}
-                Message::Pieces(_, Ok(pieces)) => self.window.board.set_pieces(pieces),
-                Message::Pieces(_, Err(cause)) => {
+        while let Some(action) = self.inbox.try_recv().ok().or_else(|| self.lists.news()) {
+            self.act(action);
+        }
+        while let Ok(prepared) = self.prepared.1.try_recv() {
+            match prepared {
+                Prepared::Dialog(purpose, place) => {
+                    self.dialogs.pick(purpose, place, &self.mailbox)
+                }
+                Prepared::Pieces(folder, _) if Some(&folder) != self.piece_folder.as_ref() => {}
+                Prepared::Pieces(_, Ok(pieces)) => self.window.board.set_pieces(pieces),
+                Prepared::Pieces(_, Err(cause)) => {
                     self.act(Action::Adjust(|settings| settings.piece_folder = None));
-                    self.act(Action::Fail(cause));
+                    self.act(Action::Tell(Message::CannotUsePieces(cause)));
                 }
             }
         }
     }
 
     fn apply_settings(&mut self) {
-        let settings = &self.model.settings;
+        let settings = self.model.settings();
         self.ctx.set_theme(match settings.appearance {
             Appearance::System => ThemePreference::System,
             Appearance::Light => ThemePreference::Light,
@@ -129,15 +185,17 @@ impl App {
         theme::allow_motion(&self.ctx, settings.animate);
         // Zoom stops where the window's contents would no longer fit.
         let room = (self.window_size() / egui::Vec2::from(SMALLEST_WINDOW)).min_elem();
-        self.ctx.set_zoom_factor(settings.zoom.min(((room * 8.0).floor() / 8.0).max(1.0)));
+        let is_large = (self.window_size() - LARGE_WINDOW.into()).min_elem() >= 0.0;
+        let zoom = settings.zoom * if is_large { 1.2 } else { 1.0 };
+        self.ctx.set_zoom_factor(zoom.min(((room * 8.0).floor() / 8.0).max(1.0)));
 
         if self.piece_folder != settings.piece_folder {
             self.piece_folder.clone_from(&settings.piece_folder);
             match self.piece_folder.clone() {
                 None => self.window.board.set_pieces(PieceSet::builtin()),
-                Some(folder) => self.mailbox.spawn(move |mailbox| {
+                Some(folder) => self.prepare(move || {
                     let pieces = PieceSet::from_folder(&folder).map_err(|error| error.to_string());
-                    mailbox.send(Message::Pieces(folder, pieces));
+                    Prepared::Pieces(folder, pieces)
                 }),
             }
         }
@@ -149,7 +207,7 @@ impl App {
 
     fn remember_window(&mut self) {
         let maximized = self.ctx.input(|input| input.viewport().maximized.unwrap_or(false));
-        let settings = &self.model.settings;
+        let settings = self.model.settings();
         let size = if maximized { settings.window_size } else { self.window_size().into() };
         let size = [0, 1].map(|axis| size[axis].max(SMALLEST_WINDOW[axis]));
         if (size, maximized) != (settings.window_size, settings.maximized) {
@@ -160,14 +218,18 @@ impl App {
     }
 
     fn update_title(&mut self) {
-        let document = &self.model.document;
-        let title = match &document.file {
-            Some(link) => {
-                let unsaved = if document.matches(Some(link)) { "" } else { "• " };
-                format!("{unsaved}{} – Tabiya", file_name(link.origin.path()))
-            }
-            None => "Tabiya".into(),
-        };
+        let document = self.model.board().map(|board| board.document());
+        let title =
+            match document.and_then(|document| Some((document.file()?, document.is_unsaved()))) {
+                Some((link, is_unsaved)) => {
+                    format!(
+                        "{}{} – Tabiya",
+                        if is_unsaved { "• " } else { "" },
+                        file_name(link.origin.path())
+                    )
+                }
+                None => "Tabiya".into(),
+            };
         if title != self.title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -176,6 +238,10 @@ impl App {
 
     /// The part of a frame that also runs while the window is hidden, so that games carry on.
     pub fn advance(&mut self) {
+        if !self.may_close && self.ctx.input(|input| input.viewport().close_requested()) {
+            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.act(Action::File(FileAction::Quit));
+        }
         self.read_mail();
         self.act(Action::Tick);
         if let Some(wait) = self.model.next_tick() {
@@ -205,10 +271,15 @@ impl eframe::App for App {
 
     /// Waits for the files. On macOS the process ends right after this, with nothing dropped.
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.filer.finish();
-        self.read_mail();
-        self.housekeeper.send(Chore::Remember(Box::new(self.model.session())));
-        self.housekeeper.finish();
+        // The limit only guards against a thread that has died.
+        while self.model.is_saving()
+            && let Ok(action) = self.inbox.recv_timeout(Duration::from_secs(600))
+        {
+            self.act(action);
+        }
+        self.autosave.send(Task::Remember(Box::new(self.model.recovery())));
+        self.autosave.finish();
+        self.disk.finish();
         self.searches.finish();
     }
 }

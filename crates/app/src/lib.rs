@@ -9,6 +9,7 @@ mod tests;
 mod ui;
 #[doc(hidden)]
 pub mod unstable;
+mod words;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ use egui::ViewportBuilder;
 
 use crate::app::App;
 use crate::model::Action;
+use crate::model::boards::Placement;
 use crate::model::files::FileAction;
 use crate::model::settings::SMALLEST_WINDOW;
 use crate::services::crash;
@@ -57,8 +59,10 @@ pub fn run() -> ExitCode {
     };
     let create = |creation: &eframe::CreationContext| {
         let mut app = App::new(&creation.egui_ctx, home, stored);
-        let open = arguments.file.map(|path| FileAction::Open(path, None));
-        if let Some(action) = open.or(arguments.fen.map(FileAction::LoadFen)) {
+        let open = arguments.file.map(|path| FileAction::Open(path, None, Placement::NewTab));
+        if let Some(action) =
+            open.or(arguments.fen.map(|fen| FileAction::LoadFen(fen, Placement::NewTab)))
+        {
             app.act(Action::File(action));
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)

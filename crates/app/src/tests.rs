@@ -10,6 +10,9 @@ use tabiya_core::{Color, Nag, pgn};
 
 use crate::app::App;
 use crate::look::BoardTheme;
+use crate::model::board::{Board, BoardAction};
+use crate::model::boards::Placement;
+use crate::model::document::Document;
 use crate::model::files::{FileAction, Format, Prompt, Purpose};
 use crate::model::tests::case;
 use crate::model::{Action, Model};
@@ -32,6 +35,14 @@ impl Tabiya {
 
     fn model(&self) -> &Model {
         &self.0.state().model
+    }
+
+    fn board(&self) -> &Board {
+        self.model().board().unwrap()
+    }
+
+    fn document(&self) -> &Document {
+        self.board().document()
     }
 
     fn settle(&mut self) {
@@ -94,12 +105,12 @@ impl Tabiya {
     }
 
     fn movetext(&self) -> String {
-        let text = pgn::write(self.model().document.game());
+        let text = pgn::write(self.document().game());
         text.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
     }
 
     fn ply(&self) -> usize {
-        self.model().document.node().ply()
+        self.document().node().ply()
     }
 }
 
@@ -112,18 +123,22 @@ fn with_app(test: impl FnOnce(&mut Tabiya, &Path)) {
 #[test]
 fn the_computer_answers_and_undo_counts_down() {
     with_app(|app, _| {
-        app.menu("View", "Show the computer's thinking");
+        app.menu("View", "Show the computer's thinking (unrated)");
         app.squares("e2 e4");
         app.until(|app| app.ply() == 2);
         assert!(app.shows("Book move") || app.shows("after searching"));
-        app.click("Move back");
-        assert!(app.shows("The computer moves in") || app.ply() == 2);
+        // The computer may move again by itself on a slow machine, so the step is caught as it happens.
+        app.0.get_by_label("Move back").click();
+        assert!((0..8).any(|_| {
+            app.0.step();
+            app.ply() == 1
+        }));
         app.click("Resign");
         app.click("Yes, resign");
-        assert!(app.shows("White resigned"));
+        assert!(app.shows("You lost") && app.shows("White resigned"));
         app.click("Rematch");
         app.until(|app| app.ply() == 1);
-        assert_eq!(app.model().bottom, Color::Black);
+        assert_eq!(app.board().bottom(), Color::Black);
     });
 }
 
@@ -155,13 +170,13 @@ fn a_game_is_typed_and_letters_typed_are_no_shortcuts() {
             app.key(Key::Enter);
         }
         assert_eq!(
-            (app.movetext().as_str(), app.model().bottom),
+            (app.movetext().as_str(), app.board().bottom()),
             ("1. e4 Nf6 2. Nc3 *", Color::White)
         );
         assert!(app.shows("king cannot go to e5"));
         app.key(Key::Escape);
         app.key(Key::F);
-        assert_eq!(app.model().bottom, Color::Black);
+        assert_eq!(app.board().bottom(), Color::Black);
     });
 }
 
@@ -171,7 +186,7 @@ fn the_clipboard_takes_and_gives_positions() {
         let fen = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
         app.event(Event::Paste(fen.into()));
         app.event(Event::Paste("8/8/8/8/8/8/8/9 w - - 0 1".into()));
-        assert!(app.shows("Pasted text, line 1"));
+        assert!(app.shows("of the pasted text"));
         app.0.event(Event::Copy);
         app.0.step();
         assert!(
@@ -193,7 +208,7 @@ fn comments_glyphs_and_variations_are_edited_in_the_window() {
         app.0.get_by_label(Nag::GOOD.meaning().unwrap()).click_accesskit();
         app.settle();
         assert_eq!(app.movetext(), "1. e4 c5 $1 {Sharp} (1... e5) *");
-        app.click("Close the comment");
+        app.click("Moves tab");
         app.press(Modifiers::COMMAND, Key::Z);
         assert_eq!(app.movetext(), "1. e4 c5 {Sharp} (1... e5) *");
     });
@@ -216,10 +231,11 @@ fn a_review_leads_to_its_blunder_and_to_trying_again() {
     let home = tempfile::tempdir().unwrap();
     let mut app = Tabiya::start(home.path(), LARGE);
     app.event(Event::Paste(SCHOLARS_MATE.into()));
-    app.click("Review");
+    app.click("Review the game");
     app.until(|app| app.shows("White's accuracy"));
     app.click("Blunders by Black: 1");
     assert_eq!(app.ply(), 6);
+    assert!(app.shows("Nf6 is a blunder") && app.shows("Qxf7#"));
     app.click("Try Black's mistakes again");
     assert!(app.shows("Find a better move for Black"));
     app.squares("g7 g6");
@@ -236,12 +252,12 @@ fn the_new_game_dialog_and_the_settings_are_remembered() {
         app.0.get_by_label(choice).click_accesskit();
         app.settle();
     }
-    assert!(app.model().document.game().is_chess960() && app.shows("White's clock 3:00"));
-    let (settings, start) = (app.model().settings.clone(), *app.model().document.game().start());
+    assert!(app.document().game().is_chess960() && app.shows("White's clock 3:00"));
+    let (settings, start) = (app.model().settings().clone(), *app.document().game().start());
     drop(app);
 
     let app = Tabiya::start(home.path(), SMALL);
-    assert_eq!((&app.model().settings, app.model().document.game().start()), (&settings, &start));
+    assert_eq!((app.model().settings(), app.document().game().start()), (&settings, &start));
     assert_eq!(settings.board_theme, BoardTheme::Brown);
 }
 
@@ -254,16 +270,17 @@ fn two_instances_keep_each_others_settings_and_games() {
     second.menu("View", "Blindfold");
     for (app, mv) in [(&mut first, "e4"), (&mut second, "d4")] {
         app.event(Event::Paste(format!("1. {mv} *")));
-        let d5 = app.model().document.position().parse_san("d5").unwrap();
-        app.0.state_mut().act(Action::Move(d5));
+        let d5 = app.document().position().parse_san("d5").unwrap();
+        let action = Action::Board(app.board().id(), BoardAction::Move(d5));
+        app.0.state_mut().act(action);
     }
     drop((first, second));
 
-    let mut app = Tabiya::start(home.path(), SMALL);
-    app.until(|app| app.model().my_games().exists());
-    let both = app.movetext() + &std::fs::read_to_string(app.model().my_games()).unwrap();
+    let app = Tabiya::start(home.path(), SMALL);
+    let tabs = app.model().boards().tabs();
+    let both: String = tabs.iter().map(|tab| pgn::write(tab.document().game())).collect();
     assert!(both.contains("1. e4 d5") && both.contains("1. d4 d5"), "{both}");
-    let settings = &app.model().settings;
+    let settings = app.model().settings();
     assert!(settings.blindfold && settings.board_theme == BoardTheme::Brown);
 }
 
@@ -297,10 +314,10 @@ fn without_a_native_dialog_a_path_is_typed() {
 #[test]
 fn a_file_of_several_games_opens_with_its_list() {
     with_app(|app, _| {
-        app.file(FileAction::Open(case("17-no-blank-lines.pgn"), None));
+        app.file(FileAction::Open(case("17-no-blank-lines.pgn"), None, Placement::NewTab));
         app.until(|app| app.shows("Second"));
-        app.0.get_by_label_contains("Second").click();
-        app.until(|app| app.model().document.game().tags().get("Event") == Some("Second"));
+        app.0.get_by_label_contains("Game 2: ").click();
+        app.until(|app| app.document().game().tags().get("Event") == Some("Second"));
     });
 }
 
@@ -308,7 +325,7 @@ fn a_file_of_several_games_opens_with_its_list() {
 #[test]
 fn every_dialog_opens_with_named_controls_and_closes_with_escape() {
     with_app(|app, _| {
-        for (menu, item) in [
+        let dialogs = [
             ("File", "Settings…"),
             ("Game", "New game…"),
             ("Game", "Game details…"),
@@ -316,7 +333,8 @@ fn every_dialog_opens_with_named_controls_and_closes_with_escape() {
             ("Analysis", "Engines…"),
             ("Help", "Keys"),
             ("Help", "About Tabiya"),
-        ] {
+        ];
+        for (menu, item) in dialogs.repeat(2) {
             app.menu(menu, item);
             assert!(app.0.query_by_label("Close").is_some(), "{item}");
             app.key(Key::Escape);
@@ -334,5 +352,93 @@ fn the_fonts_cover_every_glyph_and_latin_greek_and_cyrillic_names() {
             app.event(Event::Paste(format!("{names}1. e4 {nags} {{♔♕♖♗♘♙♚♛♜♝♞♟ ½ →}} *")));
             assert!(app.shows("Réti") && app.ply() == 1);
         }
+    });
+}
+
+#[test]
+fn a_drop_down_is_in_front_of_its_dialog_every_time() {
+    with_app(|app, _| {
+        for (level, rating) in [("Beginner 400", 400), ("Beginner 600", 600), ("Beginner 500", 500)]
+        {
+            app.press(Modifiers::COMMAND, Key::N);
+            let start = app.0.get_by_label("Start the game").rect();
+            for kind in ["Watch", "Friend", "Chess960", "Custom", "Standard", "None", "Computer"] {
+                app.click(kind);
+                assert_eq!(app.0.get_by_label("Start the game").rect(), start, "{kind}");
+            }
+            app.click("Opponent's level");
+            app.0.get_by_label(level).scroll_to_me();
+            app.0.run_steps(20);
+            app.click(level);
+            app.click("Start the game");
+            assert_eq!(app.document().game().tags().get("BlackElo"), Some(&*rating.to_string()));
+        }
+    });
+}
+
+#[test]
+fn each_comment_has_an_undo_of_its_own_and_a_long_one_is_edited_in_parts() {
+    with_app(|app, _| {
+        app.event(Event::Paste("1. e4 e5 *".into()));
+        app.key(Key::C);
+        app.event(Event::Text("Open".into()));
+        app.0.run_steps(10);
+        app.click("Move back");
+        app.key(Key::C);
+        app.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(app.movetext(), "1. e4 e5 {Open} *");
+
+        let long = "é ".repeat(400_000);
+        app.event(Event::Paste(long.clone()));
+        app.event(Event::Text("!".into()));
+        assert!(app.shows("Part 1 of "));
+        assert_eq!(app.document().node().notes().comment.replace('!', ""), long);
+        assert!(app.document().node().notes().comment.contains('!'));
+    });
+}
+
+#[test]
+fn the_editor_undoes_takes_a_pasted_game_and_is_cancelled_by_escape() {
+    with_app(|app, _| {
+        app.menu("Analysis", "Set up a position…");
+        app.click("Clear");
+        app.press(Modifiers::COMMAND, Key::Z);
+        assert!(app.shows("e2, white pawn"));
+        app.event(Event::Paste("1. e4 c5 *".into()));
+        assert!(app.shows("c5, black pawn") && app.shows("The position is legal"));
+        app.key(Key::Escape);
+        assert!(app.board().play().is_some() && app.model().boards().tabs().is_empty());
+    });
+}
+
+#[test]
+fn variations_fold_and_the_wheel_steps() {
+    with_app(|app, _| {
+        app.event(Event::Paste("1. e4 e5 (1... c5 2. Nf3 (2. c3)) 2. Bc4 *".into()));
+        app.key(Key::Home);
+        app.click("Fold 1…\u{a0}c5");
+        assert!(!app.shows("2.\u{a0}c3") && app.shows("2.\u{a0}Bc4"));
+        app.click("Unfold 1…\u{a0}c5");
+        assert!(app.shows("2.\u{a0}c3"));
+        app.0.get_by_label("e4, empty").hover();
+        let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+        app.event(Event::MouseWheel {
+            unit,
+            phase,
+            source: egui::MouseWheelSource::Wheel,
+            delta: vec2(0.0, -1.0),
+            modifiers: Modifiers::NONE,
+        });
+        assert_eq!(app.ply(), 1);
+    });
+}
+
+#[test]
+fn a_selected_piece_does_not_carry_into_a_new_game() {
+    with_app(|app, _| {
+        app.squares("e2");
+        app.key(Key::R);
+        app.squares("e4");
+        assert_eq!(app.movetext(), "*");
     });
 }

@@ -34,6 +34,17 @@ impl Slot {
         claim().map_err(StorageError::writing(folder))
     }
 
+    /// A name in `folder` that has no file yet.
+    pub fn claim_new(folder: &Path) -> Result<Slot, StorageError> {
+        let mut passed = Vec::new();
+        loop {
+            match Slot::claim(folder)? {
+                slot if slot.path.exists() && passed.len() < 1000 => passed.push(slot),
+                slot => return Ok(slot),
+            }
+        }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

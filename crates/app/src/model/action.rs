@@ -2,78 +2,43 @@
 
 use std::path::PathBuf;
 
-use tabiya_ai::external::EngineOption;
-use tabiya_ai::review::Depth;
-use tabiya_core::{Game, Move, Position};
-
-use super::analysis::Aid;
-use super::document::{Revision, Step};
-use super::edit::Edit;
-use super::files::{FileAction, Format, IfExists, Purpose};
-use super::moves::Gesture;
-use super::record::{RatedGame, Record};
-use super::retry::RetryAction;
-use super::search::{Answer, Job, Lane};
-use super::session::Session;
-use super::settings::Settings;
-use super::terms::NewGame;
-use crate::look::Sound;
 use tabiya_library::{Locator, Origin};
+
+use super::board::BoardAction;
+use super::boards::{BoardsAction, Placement};
+use super::document::{BoardId, Snapshot};
+use super::engines::EnginesAction;
+use super::files::{FileAction, Format, IfExists, Purpose};
+use super::library::{LibraryAction, ListTask};
+use super::message::{Message, Topic};
+use super::my_games::{Entry, MyGamesAction};
+use super::record::{RatedGame, Record};
+use super::search::{Answer, Job, Lane};
+use super::session::Recovery;
+use super::settings::Settings;
+use crate::look::Sound;
 
 pub enum Action {
     /// Only time has passed.
     Tick,
-
-    Gesture(Gesture),
-    Move(Move),
-    /// A line of the engine's, from the position on the board.
-    Line(Vec<Move>),
-    CancelPremove,
-    Step(Step),
-    Edit(Edit),
-    Undo,
-    Redo,
-    Flip,
-
-    NewGame(NewGame),
-    /// A fresh analysis board.
-    Analyse(Position),
-    Restart,
-    Rematch,
-    SwitchOpponent,
-    TakeBack,
-    /// Waves the coach's warning away.
-    PlayOn,
-    TogglePause,
-    Resign,
-    OfferDraw,
-    AnswerDrawOffer(bool),
-
-    Toggle(Aid),
-    Hint,
-    PlayBestMove,
-    Review(Depth),
-    CancelReview,
-    Retry(RetryAction),
+    Board(BoardId, BoardAction),
+    Boards(BoardsAction),
     Answered(Lane, u64, Answer),
-
     File(FileAction),
+    MyGames(MyGamesAction),
+    Library(LibraryAction),
+    Engines(EnginesAction),
+
     Configure(Box<Settings>),
     /// A change to the settings as they then are, so that two quick key presses count twice.
     Adjust(fn(&mut Settings)),
-    EnginesFound(Vec<PathBuf>),
-    Probe(PathBuf),
-    Probed(PathBuf, Result<Probed, String>),
+    /// A folder of twelve pieces.
+    UsePieces(PathBuf),
     Rated(Record),
-    Warn(String),
-    Fail(String),
-    Dismiss(String),
-}
-
-/// What an engine says of itself.
-pub struct Probed {
-    pub name: String,
-    pub options: Vec<EngineOption>,
+    Tell(Message),
+    /// The cause of the notices on this topic is gone.
+    Resolved(Topic),
+    Dismiss(Message),
 }
 
 pub enum Effect {
@@ -86,32 +51,41 @@ pub enum Effect {
     /// Opens a native dialog at a suggested place.
     Pick(Purpose, PathBuf),
     Disk(Box<DiskTask>),
+    List(ListTask),
     /// Writes the board as it now looks.
-    Picture(PathBuf, IfExists),
+    Picture(BoardId, PathBuf, IfExists),
     Rate(RatedGame),
-    /// Writes the recovery file.
-    Remember(Box<Session>),
     StoreSettings(Box<Settings>),
-    ShowList(PathBuf),
-    /// A list of this file's games is out of date.
-    Rewrote(PathBuf),
+    /// Writes the recovery file.
+    Remember(Box<Recovery>),
+    /// The same, and answers with [`FileAction::Remembered`].
+    RememberAndQuit(Box<Recovery>),
+    CloseWindow,
 }
 
-/// Carried out in order.
+/// Work on the user's files.
 pub enum DiskTask {
-    Open(PathBuf, Option<Locator>),
+    Open(PathBuf, Option<Locator>, Placement),
+    /// Makes a file of pasted games in this folder, and opens it.
+    Collect(String, PathBuf),
     /// Puts the game back where it came from.
-    Save(Draft, Origin),
-    SaveAs(Draft, PathBuf, IfExists),
-    /// Updates the game's entry in "My games", or adds one.
-    Keep(Draft, Option<Origin>),
-    Export(Format, Vec<u8>, PathBuf, IfExists),
-    /// Finds out whether "My games" exists yet.
-    FindMyGames,
+    Save(Snapshot, Origin),
+    SaveAs(Snapshot, PathBuf, IfExists),
+    /// Finds out whether a save that the last run began got through.
+    FindSaved(Snapshot, PathBuf),
+    /// Writes a game to "My games", which is at this path.
+    Keep(Entry, PathBuf),
+    Export(Format, Contents, PathBuf, IfExists),
 }
 
-/// The document as it was when a write began.
-pub struct Draft {
-    pub game: Game,
-    pub revision: Revision,
+impl DiskTask {
+    /// Whether the recovery file must know of the task before it begins.
+    pub fn changes_a_game(&self) -> bool {
+        matches!(self, DiskTask::Save(..) | DiskTask::SaveAs(..) | DiskTask::Keep(..))
+    }
+}
+
+pub enum Contents {
+    Bytes(Vec<u8>),
+    CopyOf(PathBuf),
 }

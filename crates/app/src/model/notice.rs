@@ -2,81 +2,57 @@
 
 use std::time::Duration;
 
+use super::document::BoardId;
+use super::message::{Message, Severity, Topic};
+
 const NEWS_LASTS: Duration = Duration::from_secs(5);
 const MOST_SHOWN: usize = 3;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub text: String,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Goes by itself.
-    News {
-        until: Duration,
-    },
-    /// A flaw in what was read. Stays until dismissed, or until another game is on the board.
-    Flaw,
-    /// Stays until dismissed, as does an error.
-    Warning,
-    Error,
-}
+const MOST_HELD: usize = 50;
 
 #[derive(Default)]
 pub struct Notices {
-    shown: Vec<Notice>,
-    now: Duration,
+    /// With the time at which it goes.
+    news: Option<(Message, Duration)>,
+    problems: Vec<Message>,
 }
 
 impl Notices {
-    pub fn shown(&self) -> &[Notice] {
-        &self.shown
+    pub fn news(&self) -> Option<&Message> {
+        self.news.as_ref().map(|(message, _)| message)
     }
 
-    pub fn news(&mut self, text: impl Into<String>) {
-        self.shown.retain(|notice| !matches!(notice.kind, Kind::News { .. }));
-        self.add(text.into(), Kind::News { until: self.now + NEWS_LASTS });
+    /// The latest warnings and errors that belong beside `board`, the newest first.
+    pub fn problems(&self, board: Option<BoardId>) -> impl Iterator<Item = &Message> {
+        let belongs = move |it: &&Message| it.board().is_none_or(|own| Some(own) == board);
+        self.problems.iter().rev().filter(belongs).take(MOST_SHOWN)
     }
 
-    pub fn flaw(&mut self, text: impl Into<String>) {
-        self.add(text.into(), Kind::Flaw);
-    }
-
-    pub fn forget_flaws(&mut self) {
-        self.shown.retain(|notice| notice.kind != Kind::Flaw);
-    }
-
-    pub fn warning(&mut self, text: impl Into<String>) {
-        self.add(text.into(), Kind::Warning);
-    }
-
-    pub fn error(&mut self, text: impl Into<String>) {
-        self.add(text.into(), Kind::Error);
-    }
-
-    fn add(&mut self, text: String, kind: Kind) {
-        self.dismiss(&text);
-        if self.shown.len() == MOST_SHOWN {
-            self.shown.remove(0);
+    pub(super) fn add(&mut self, message: Message, now: Duration) {
+        if message.severity() == Severity::News {
+            self.news = Some((message, now + NEWS_LASTS));
+            return;
         }
-        self.shown.push(Notice { text, kind });
+        self.dismiss(&message);
+        message.topic().into_iter().for_each(|topic| self.resolve(topic));
+        if self.problems.len() == MOST_HELD {
+            self.problems.remove(0);
+        }
+        self.problems.push(message);
     }
 
-    pub fn dismiss(&mut self, text: &str) {
-        self.shown.retain(|notice| notice.text != text);
+    pub(super) fn resolve(&mut self, topic: Topic) {
+        self.problems.retain(|message| message.topic() != Some(topic));
     }
 
-    pub fn advance(&mut self, now: Duration) {
-        self.now = now;
-        self.shown.retain(|notice| !matches!(notice.kind, Kind::News { until } if until <= now));
+    pub(super) fn dismiss(&mut self, message: &Message) {
+        self.problems.retain(|other| other != message);
     }
 
-    pub fn next_expiry(&self) -> Option<Duration> {
-        self.shown.iter().find_map(|notice| match notice.kind {
-            Kind::News { until } => Some(until),
-            Kind::Flaw | Kind::Warning | Kind::Error => None,
-        })
+    pub(super) fn expire(&mut self, now: Duration) {
+        self.news.take_if(|(_, until)| *until <= now);
+    }
+
+    pub(super) fn next_expiry(&self) -> Option<Duration> {
+        self.news.as_ref().map(|&(_, until)| until)
     }
 }

@@ -49,6 +49,13 @@ impl Record {
     pub fn rating(&self) -> Option<Rating> {
         self.history().last()
     }
+
+    /// Adds a game, and returns the rating before and after it.
+    pub fn add(&mut self, game: RatedGame) -> [Rating; 2] {
+        let before = self.rating();
+        self.games.push(game);
+        [before, self.rating()].map(Option::unwrap_or_default)
+    }
 }
 
 /// A rating as players write it, with a question mark while it rests on few games.

@@ -4,6 +4,7 @@
 //! each lane should be working on; a changed question gets a new id and an empty answer, so an
 //! answer on hand always belongs to the present question.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tabiya_ai::opponent::{Level, Thought};
@@ -12,7 +13,6 @@ use tabiya_ai::{GameTime, Report, Request};
 use tabiya_core::{Game, Move, NodeId, Position};
 
 use super::settings::EngineSpec;
-use super::{Effect, Model};
 
 /// Searches in different lanes run side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,11 @@ pub enum Lane {
 impl Lane {
     pub const ALL: [Lane; 6] =
         [Lane::Opponent, Lane::Analysis, Lane::Threat, Lane::Hint, Lane::Judge, Lane::Review];
+
+    /// Whether the lane also works for a board that is not on screen.
+    pub fn works_unseen(self) -> bool {
+        self == Lane::Review
+    }
 }
 
 /// In each, an `engine` of `None` is the built-in one.
@@ -78,7 +83,7 @@ impl Question {
 pub struct Job {
     pub id: u64,
     pub question: Question,
-    pub game: Game,
+    pub game: Arc<Game>,
     pub clock: Option<GameTime>,
     pub seed: u64,
 }
@@ -110,10 +115,10 @@ struct Search {
     answer: Option<Answer>,
 }
 
+/// One board's questions.
 #[derive(Default)]
 pub struct Searches {
     lanes: [Option<Search>; Lane::ALL.len()],
-    last_id: u64,
 }
 
 impl Searches {
@@ -139,70 +144,27 @@ impl Searches {
             _ => None,
         }
     }
-}
 
-impl Model {
-    /// Brings every lane in line with what the model now wants to know.
-    pub(super) fn ask(&mut self) {
-        for lane in Lane::ALL {
-            let wanted = match lane {
-                Lane::Opponent => self.opponent_question(),
-                Lane::Analysis => self.analysis_question(),
-                Lane::Threat => self.threat_question(),
-                Lane::Hint => self.hint_question(),
-                Lane::Judge => self.retry_question().or_else(|| self.coach_question()),
-                Lane::Review => self.review_question(),
-            };
-            let search = &mut self.searches.lanes[lane as usize];
-            if search.as_ref().map(|search| &search.question) == wanted.as_ref() {
-                continue;
-            }
-            *search = None;
-            let effect = match wanted {
-                Some(question) => Effect::Search(lane, Box::new(self.begin(lane, question))),
-                None => Effect::Stop(lane),
-            };
-            self.effects.push(effect);
-        }
+    pub fn question(&self, lane: Lane) -> Option<&Question> {
+        self.lanes[lane as usize].as_ref().map(|search| &search.question)
     }
 
-    fn begin(&mut self, lane: Lane, question: Question) -> Job {
-        self.searches.last_id += 1;
-        let id = self.searches.last_id;
-        self.searches.lanes[lane as usize] =
-            Some(Search { id, question: question.clone(), asked: self.now, answer: None });
-        Job {
-            id,
-            question,
-            game: self.document.game().clone(),
-            clock: self.play.as_ref().and_then(|play| play.game_time(self.now)),
-            seed: self.random.u64(..),
-        }
+    pub fn awaits(&self, lane: Lane, id: u64) -> bool {
+        self.lanes[lane as usize].as_ref().is_some_and(|search| search.id == id)
     }
 
-    pub(super) fn answered(&mut self, lane: Lane, id: u64, answer: Answer) {
-        let search = self.searches.lanes[lane as usize].as_mut();
-        let Some(search) = search.filter(|search| search.id == id) else { return };
-        match answer {
-            Answer::Reviewed(review) => self.reviewed(&review),
-            Answer::Failed(cause) => self.give_up(lane, cause),
-            answer => search.answer = Some(answer),
-        }
+    pub fn begin(&mut self, lane: Lane, job: &Job, asked: Duration) {
+        let (id, question) = (job.id, job.question.clone());
+        self.lanes[lane as usize] = Some(Search { id, question, asked, answer: None });
     }
 
-    /// Stops wanting what an engine failed to give, so that it is not asked again and again.
-    pub(super) fn give_up(&mut self, lane: Lane, cause: String) {
-        self.notices.error(cause);
-        match lane {
-            Lane::Opponent => self.pause(),
-            Lane::Analysis => self.aids.lines = false,
-            Lane::Threat => self.aids.threat = false,
-            Lane::Hint => self.aids.hint = None,
-            Lane::Judge => {
-                self.retry = None;
-                self.play_on();
-            }
-            Lane::Review => self.reviewing = None,
+    pub fn end(&mut self, lane: Lane) {
+        self.lanes[lane as usize] = None;
+    }
+
+    pub fn set_answer(&mut self, lane: Lane, answer: Answer) {
+        if let Some(search) = &mut self.lanes[lane as usize] {
+            search.answer = Some(answer);
         }
     }
 }

@@ -125,6 +125,11 @@ impl Settings {
         known.cloned().unwrap_or_else(|| EngineSpec::at(path))
     }
 
+    /// The engine that analyses and reviews, unless it is the built-in one.
+    pub fn analyst(&self) -> Option<EngineSpec> {
+        self.analyst.as_deref().map(|path| self.engine(path))
+    }
+
     pub fn set_engine(&mut self, engine: EngineSpec) {
         match self.engines.iter_mut().find(|known| known.path == engine.path) {
             Some(known) => *known = engine,

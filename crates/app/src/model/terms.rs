@@ -10,6 +10,8 @@ use tabiya_core::{Bonus, Color, Game, TimeControl};
 use super::document::set_tag;
 use super::settings::Settings;
 
+/// The site of the games played here, and the name of the built-in opponent in them.
+pub const TABIYA: &str = "Tabiya";
 const FIRST_OPPONENT: Seat = Seat::Computer { rating: Some(1200) };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +49,13 @@ pub struct Timing {
 impl Timing {
     pub const fn new(minutes: u32, increment: u32) -> Timing {
         Timing { seconds: minutes * 60, bonus_seconds: increment, delay: false }
+    }
+
+    fn of(control: TimeControl) -> Timing {
+        let (Bonus::Increment(bonus) | Bonus::Delay(bonus)) = control.bonus;
+        let seconds = |time: Duration| time.as_secs().try_into().unwrap_or(u32::MAX);
+        let delay = matches!(control.bonus, Bonus::Delay(_));
+        Timing { seconds: seconds(control.base), bonus_seconds: seconds(bonus), delay }
     }
 
     pub fn control(self) -> TimeControl {
@@ -125,6 +134,23 @@ impl Terms {
         if color == Color::White { terms } else { terms.swapped() }
     }
 
+    /// The terms of a game that was played here, from the tags that [`sign`](Self::sign) wrote.
+    pub fn of(game: &Game, settings: &Settings) -> Option<Terms> {
+        let tags = game.tags();
+        tags.get("Site").filter(|&site| site == TABIYA)?;
+        let [white, black] = Color::ALL.map(|color| {
+            let name = tags.get(&color.to_string()).unwrap_or_default();
+            let rating = tags.get(&format!("{color}Elo")).and_then(|elo| elo.parse().ok());
+            match settings.engines.iter().find(|engine| engine.name == name) {
+                _ if name == TABIYA => Seat::Computer { rating },
+                Some(engine) => Seat::Engine(engine.path.clone()),
+                None => Seat::Person,
+            }
+        });
+        let timing = tags.get("TimeControl").and_then(|text| text.parse().ok()).map(Timing::of);
+        Some(Terms { white, black, timing, given_plies: 0 })
+    }
+
     pub fn swapped(self) -> Terms {
         Terms { white: self.black, black: self.white, ..self }
     }
@@ -149,13 +175,18 @@ impl Terms {
         Color::ALL.into_iter().find(|&color| self.is_person(color) && !self.is_person(!color))
     }
 
+    /// One person plays a level that has a rating.
+    pub fn can_be_rated(&self) -> bool {
+        self.lone_person().and_then(|person| self.seat(!person).level()?.rating()).is_some()
+    }
+
     /// Writes the players and the time control into the game's tags.
     pub fn sign(&self, game: &mut Game, settings: &Settings) {
         for color in Color::ALL {
             let name = match self.seat(color) {
                 Seat::Person if self.people() == 2 || settings.name.trim().is_empty() => "?".into(),
                 Seat::Person => settings.name.trim().to_owned(),
-                Seat::Computer { .. } => "Tabiya".into(),
+                Seat::Computer { .. } => TABIYA.into(),
                 Seat::Engine(path) => settings.engine(path).name,
             };
             set_tag(game, &color.to_string(), &name);

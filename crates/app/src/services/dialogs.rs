@@ -18,18 +18,32 @@ pub struct Dialogs {
     open: Arc<AtomicBool>,
 }
 
-impl Dialogs {
-    /// Must be called on the UI thread, which macOS demands. One dialog is open at a time.
-    pub fn pick(&self, purpose: Purpose, suggestion: &Path, mailbox: &Mailbox) {
-        if self.open.swap(true, Ordering::SeqCst) {
-            return;
-        }
+/// Where a dialog starts.
+pub struct Place {
+    folder: PathBuf,
+    name: String,
+}
+
+impl Place {
+    /// Looks at the disk, which may be a slow share: not for the UI thread.
+    pub fn near(suggestion: &Path, purpose: Purpose) -> Place {
         let (folder, name) = match purpose {
             Purpose::Save(_) => (suggestion.parent(), file_name(suggestion)),
             _ => (Some(suggestion), String::new()),
         };
         // zenity gives up at once on a folder that is missing.
         let folder = folder.filter(|folder| folder.is_dir()).map_or_else(documents, Path::to_owned);
+        Place { folder, name }
+    }
+}
+
+impl Dialogs {
+    /// Must be called on the UI thread, which macOS demands. One dialog is open at a time.
+    pub fn pick(&self, purpose: Purpose, place: Place, mailbox: &Mailbox) {
+        if self.open.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let Place { folder, name } = place;
         let (asked, answer) = (Instant::now(), show(purpose, &folder, &name));
         let open = Arc::clone(&self.open);
         mailbox.spawn(move |mailbox| {

@@ -1,130 +1,62 @@
-//! The threads that touch files: one for the user's, one for the app's own.
-//!
-//! They are apart so that saving into a huge file never holds up the recovery file.
+//! The thread that reads and writes the user's files, one task after another.
 
 use std::path::{self, Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
+use std::{fs, io};
 
-use super::Mailbox;
-use super::home::Home;
-use crate::model::Action;
-use crate::model::action::{DiskTask, Draft};
-use crate::model::files::{FileAction, Format, IfExists, Prompt, Unsaved};
-use crate::model::record::RatedGame;
-use crate::model::session::Session;
-use crate::model::settings::Settings;
+use tabiya_core::GameResult;
 use tabiya_library::{self as library, Locator, Origin, StorageError};
 
-/// Changes that come faster than this share one write.
-const REST_BETWEEN_WRITES: Duration = Duration::from_millis(200);
+use super::Mailbox;
+use super::home::create_folder;
+use super::worker::Worker;
+use crate::model::Action;
+use crate::model::action::{Contents, DiskTask};
+use crate::model::boards::Placement;
+use crate::model::document::{Link, Snapshot};
+use crate::model::files::{FileAction, Format, IfExists, Prompt, Unsaved};
+use crate::model::message::{Message, Source};
+use crate::model::my_games::{Entry, MyGamesAction, Overwrite, holds_all_of};
 
-/// A thread with a queue. Dropping it waits until the queue is done.
-pub struct Worker<T>(Option<(Sender<T>, JoinHandle<()>)>);
+const PASTED_GAMES_STAY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-impl<T: Send + 'static> Worker<T> {
-    fn start(work: impl FnOnce(Receiver<T>) + Send + 'static) -> Worker<T> {
-        let (sender, receiver) = mpsc::channel();
-        Worker(Some((sender, thread::spawn(move || work(receiver)))))
-    }
-
-    pub fn send(&self, task: T) {
-        if let Some((sender, _)) = &self.0 {
-            // Only a panic ends the thread early, and the crash log has that.
-            let _ = sender.send(task);
-        }
-    }
+pub fn start(mailbox: Mailbox) -> Worker<DiskTask> {
+    Worker::start(move |tasks| tasks.into_iter().for_each(|task| mailbox.post(carry_out(task))))
 }
 
-impl<T> Worker<T> {
-    pub fn finish(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
-    }
-}
-
-impl<T> Drop for Worker<T> {
-    fn drop(&mut self) {
-        self.finish();
-    }
-}
-
-pub enum Chore {
-    Remember(Box<Session>),
-    StoreSettings(Box<Settings>),
-    Rate(RatedGame),
-}
-
-pub fn housekeeper(mut home: Home, mailbox: Mailbox) -> Worker<Chore> {
-    Worker::start(move |chores| {
-        let mut last_failure = None;
-        while let Ok(first) = chores.recv() {
-            let (mut session, mut settings) = (None, None);
-            for chore in std::iter::once(first).chain(chores.try_iter()) {
-                match chore {
-                    Chore::Remember(latest) => session = Some(latest),
-                    Chore::StoreSettings(latest) => settings = Some(latest),
-                    Chore::Rate(game) => rate(&home, game, &mailbox),
-                }
-            }
-            let remembered = session.map_or(Ok(()), |session| home.remember(&session));
-            let stored = settings.map_or(Ok(()), |settings| home.store_settings(&settings));
-            // A full disk is reported once, not at every move.
-            let failure = remembered.and(stored).err().map(|error| error.to_string());
-            if let Some(cause) = failure.clone().filter(|_| failure != last_failure) {
-                mailbox.post(Action::Fail(cause));
-            }
-            last_failure = failure;
-            thread::sleep(REST_BETWEEN_WRITES);
-        }
-    })
-}
-
-fn rate(home: &Home, game: RatedGame, mailbox: &Mailbox) {
-    let mut warnings = Vec::new();
-    let rated = home.rate(game, &mut warnings);
-    mailbox.post(rated.map_or_else(|error| Action::Fail(error.to_string()), Action::Rated));
-    warnings.into_iter().for_each(|warning| mailbox.post(Action::Warn(warning)));
-}
-
-pub fn filer(my_games: PathBuf, mailbox: Mailbox) -> Worker<DiskTask> {
-    Worker::start(move |tasks| {
-        tasks.into_iter().for_each(|task| mailbox.post(carry_out(task, &my_games)));
-    })
-}
-
-pub fn carry_out(task: DiskTask, my_games: &Path) -> Action {
+pub fn carry_out(task: DiskTask) -> Action {
     Action::File(match task {
-        DiskTask::Open(path, locator) => return open(absolute(path), locator),
-        DiskTask::Save(draft, origin) => {
-            let saved = library::save(&origin, &draft.game).map_err(|error| match error {
+        DiskTask::Open(path, locator, placement) => {
+            return open(absolute(path), locator, placement);
+        }
+        DiskTask::Collect(text, folder) => match collect(&text, &folder) {
+            Ok(path) => return open(path, None, Placement::NewTab),
+            Err(error) => return Action::Tell(Message::CannotOpen(error.to_string())),
+        },
+        DiskTask::Save(snapshot, origin) => {
+            let saved = library::save(&origin, &snapshot.game).map_err(|error| match error {
                 StorageError::Changed { .. } => Unsaved::Ask(Prompt::Changed(origin.path().into())),
                 error => failed(error),
             });
-            FileAction::Saved(saved.map(|origin| (draft.revision, origin)))
+            FileAction::Saved(snapshot.revision.board, saved)
         }
-        DiskTask::SaveAs(draft, path, if_exists) => {
-            let saved = save_as(&draft, &absolute(path), if_exists);
-            FileAction::Saved(saved.map(|origin| (draft.revision, origin)))
+        DiskTask::SaveAs(snapshot, path, if_exists) => FileAction::Saved(
+            snapshot.revision.board,
+            save_as(&snapshot, &absolute(path), if_exists),
+        ),
+        DiskTask::FindSaved(snapshot, path) => {
+            let found = library::find_saved(&absolute(path), &snapshot.game);
+            FileAction::FoundSaved(snapshot.revision.board, found.ok().flatten())
         }
-        DiskTask::Keep(draft, entry) => {
-            let kept = keep(&draft, entry, my_games);
-            FileAction::Kept(draft.revision, kept.map_err(|error| error.to_string()))
+        DiskTask::Keep(entry, path) => {
+            let kept = keep(&entry, &path).map_err(|error| error.to_string());
+            return Action::MyGames(MyGamesAction::Kept(kept));
         }
-        DiskTask::Export(format, bytes, path, if_exists) => {
-            return export(format, &bytes, path, if_exists);
+        DiskTask::Export(format, contents, path, if_exists) => {
+            let path = absolute(path);
+            FileAction::Exported(export(format, contents, &path, if_exists).map(|()| path))
         }
-        DiskTask::FindMyGames => FileAction::MyGamesFound(my_games.exists()),
     })
-}
-
-pub fn export(format: Format, bytes: &[u8], path: PathBuf, if_exists: IfExists) -> Action {
-    let written = may_write(format, &path, if_exists)
-        .and_then(|()| library::write_atomically(&path, bytes).map_err(failed));
-    Action::File(FileAction::Exported(written.map(|()| path)))
 }
 
 /// Paths outlive the working directory, in the recent files and the recovery file.
@@ -136,18 +68,36 @@ fn failed(error: StorageError) -> Unsaved {
     Unsaved::Failed(error.to_string())
 }
 
-fn open(path: PathBuf, locator: Option<Locator>) -> Action {
-    let from_list = locator.is_some();
+fn open(path: PathBuf, locator: Option<Locator>, placement: Placement) -> Action {
     let opened = match locator {
         Some(locator) => library::open_at(&path, locator),
         None => library::open(&path),
     };
     match opened {
         Ok(opened) => {
-            Action::File(FileAction::Opened { path, opened: Box::new(opened), from_list })
+            Action::File(FileAction::Opened { path, opened: Box::new(opened), placement })
         }
-        Err(error) => Action::Fail(error.to_string()),
+        Err(StorageError::Refused { path, problem }) => {
+            Action::Tell(Message::Unreadable(Source::File(path), vec![problem]))
+        }
+        Err(error) => Action::Tell(Message::CannotOpen(error.to_string())),
     }
+}
+
+/// Writes pasted games to a new file of `folder`, and clears old ones out.
+fn collect(text: &str, folder: &Path) -> Result<PathBuf, StorageError> {
+    create_folder(folder)?;
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age =
+            entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        if age.is_some_and(|age| age > PASTED_GAMES_STAY) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+    let named = |number: u32| folder.join(format!("Pasted games {number}.pgn"));
+    let path = named((1..).find(|&number| !named(number).exists()).unwrap_or_default());
+    library::write_atomically(&path, text.as_bytes())?;
+    Ok(path)
 }
 
 fn may_write(format: Format, path: &Path, if_exists: IfExists) -> Result<(), Unsaved> {
@@ -158,19 +108,66 @@ fn may_write(format: Format, path: &Path, if_exists: IfExists) -> Result<(), Uns
     Ok(())
 }
 
-fn save_as(draft: &Draft, path: &Path, if_exists: IfExists) -> Result<Origin, Unsaved> {
-    may_write(Format::Pgn, path, if_exists)?;
+fn export(
+    format: Format,
+    contents: Contents,
+    path: &Path,
+    if_exists: IfExists,
+) -> Result<(), Unsaved> {
+    may_write(format, path, if_exists)?;
+    let unreadable = |path: PathBuf| |cause: io::Error| failed(StorageError::Read { path, cause });
+    let bytes = match contents {
+        Contents::Bytes(bytes) => bytes,
+        Contents::CopyOf(source) => fs::read(&source).map_err(unreadable(source))?,
+    };
     match if_exists {
-        IfExists::Append => library::append(path, &draft.game),
-        IfExists::Ask | IfExists::Replace => library::create(path, &draft.game),
+        IfExists::Append => {
+            let entries = tabiya_core::pgn::Reader::new(&bytes[..]).map_while(Result::ok);
+            entries
+                .filter_map(|entry| entry.game)
+                .try_for_each(|game| library::append(path, &game).map(drop))
+        }
+        IfExists::Ask | IfExists::Replace => library::write_atomically(path, &bytes),
     }
     .map_err(failed)
 }
 
-/// Where someone else has changed the entry, both versions are kept.
-fn keep(draft: &Draft, entry: Option<Origin>, my_games: &Path) -> Result<Origin, StorageError> {
-    match entry.map(|entry| library::save(&entry, &draft.game)) {
-        None | Some(Err(StorageError::Changed { .. })) => library::append(my_games, &draft.game),
-        Some(saved) => saved,
+fn save_as(snapshot: &Snapshot, path: &Path, if_exists: IfExists) -> Result<Origin, Unsaved> {
+    may_write(Format::Pgn, path, if_exists)?;
+    match if_exists {
+        IfExists::Append => library::append(path, &snapshot.game),
+        IfExists::Ask | IfExists::Replace => library::create(path, &snapshot.game),
     }
+    .map_err(failed)
+}
+
+/// Updates a game's entry in "My games". Where that would lose anything, both versions are kept.
+fn keep(entry: &Entry, path: &Path) -> Result<Link, StorageError> {
+    let Snapshot { game, revision } = &entry.snapshot;
+    let link = |origin| Link { origin, revision: Some(*revision) };
+    path.parent().map_or(Ok(()), create_folder)?;
+    if entry.recovered
+        && let Ok(Some(origin)) = library::find_saved(path, game)
+    {
+        return Ok(link(origin));
+    }
+    let Some((origin, stored)) =
+        entry.origin.as_ref().and_then(|it| Some((it, library::read_again(it).ok()?)))
+    else {
+        return library::append(path, game).map(link);
+    };
+    if entry.overwrite == Overwrite::IfNothingIsLost {
+        let loses_nothing = holds_all_of(game, &stored);
+        let is_reopened =
+            game.result() == GameResult::Unfinished && stored.result() != game.result();
+        if (is_reopened || !loses_nothing)
+            && holds_all_of(&stored, game)
+            && (is_reopened || stored.result() == game.result())
+        {
+            return Ok(Link { origin: origin.clone(), revision: None });
+        } else if !loses_nothing {
+            return library::append(path, game).map(link);
+        }
+    }
+    library::save(origin, game).map(link)
 }

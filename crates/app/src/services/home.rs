@@ -8,17 +8,16 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::crash;
+use super::recovery::RecoveryFiles;
 use crate::model::Stored;
 use crate::model::record::{RatedGame, Record};
-use crate::model::session::Session;
+use crate::model::session::Recovery;
 use crate::model::settings::Settings;
+use tabiya_library::StorageError;
 use tabiya_library::versioned::{self, Loaded};
-use tabiya_library::{Slot, StorageError};
 
 const SETTINGS_VERSION: u32 = 1;
 const RECORD_VERSION: u32 = 1;
-const SESSION_VERSION: u32 = 1;
-const MOST_ADOPTED: usize = 16;
 
 #[derive(Clone)]
 pub struct Folders {
@@ -45,6 +44,11 @@ impl Folders {
         self.data.join("My games.pgn")
     }
 
+    /// Also after somebody has deleted them.
+    fn create(&self) -> Result<(), StorageError> {
+        create_folder(&self.config).and(create_folder(&self.data))
+    }
+
     fn settings(&self) -> PathBuf {
         self.config.join("settings.json")
     }
@@ -56,9 +60,7 @@ impl Folders {
 
 pub struct Home {
     folders: Folders,
-    slot: Option<Slot>,
-    /// Those of other instances that have ended, until their games are safe in ours.
-    adopted: Vec<Slot>,
+    recovery: RecoveryFiles,
     /// This instance's settings as it last read or wrote them.
     settings: Settings,
 }
@@ -67,44 +69,25 @@ impl Home {
     /// Reads what earlier runs left. Whatever goes wrong becomes a warning, and the app starts.
     pub fn open(folders: Folders) -> (Home, Stored) {
         let mut warnings = Vec::new();
-        for folder in [&folders.config, &folders.data] {
-            if let Err(error) = fs::create_dir_all(folder) {
-                warnings.push(format!("Cannot create {}: {error}", folder.display()));
-            }
-        }
+        warnings.extend(folders.create().err().map(|error| error.to_string()));
         warnings.extend(crash::take_notice(&folders.data));
-        let recovery = folders.data.join("recovery");
-        let slot = Slot::claim(&recovery)
-            .inspect_err(|error| warnings.push(format!("Work cannot be recovered: {error}")))
-            .ok();
-        let session =
-            slot.as_ref().and_then(|slot| load(slot.path(), SESSION_VERSION, &mut warnings));
-        let claim_used = || Slot::claim(&recovery).ok().filter(|slot| slot.path().exists());
-        let adopted: Vec<Slot> = std::iter::from_fn(claim_used).take(MOST_ADOPTED).collect();
-        let orphans = adopted
-            .iter()
-            .filter_map(|slot| load(slot.path(), SESSION_VERSION, &mut warnings))
-            .collect();
+        let (recovery, recoveries) =
+            RecoveryFiles::open(folders.data.join("recovery"), &mut warnings);
         let settings: Settings =
             load(&folders.settings(), SETTINGS_VERSION, &mut warnings).unwrap_or_default();
         let record = load(&folders.record(), RECORD_VERSION, &mut warnings).unwrap_or_default();
-        let my_games = folders.my_games();
-        let home = Home { folders, slot, adopted, settings: settings.clone() };
-        (home, Stored { settings, record, session, orphans, my_games, warnings })
+        let (my_games, pasted) = (folders.my_games(), folders.data.join("pasted"));
+        let home = Home { folders, recovery, settings: settings.clone() };
+        (home, Stored { settings, record, recoveries, my_games, pasted, warnings })
     }
 
-    pub fn remember(&mut self, session: &Session) -> Result<(), StorageError> {
-        let Some(slot) = &self.slot else { return Ok(()) };
-        versioned::store(slot.path(), SESSION_VERSION, session)?;
-        for slot in self.adopted.drain(..) {
-            // One that stays is adopted again, which at worst keeps a game twice.
-            let _ = fs::remove_file(slot.path());
-        }
-        Ok(())
+    pub fn remember(&mut self, recovery: &Recovery) -> Result<(), StorageError> {
+        self.recovery.store(recovery)
     }
 
     /// Writes only what this instance changed, so that another instance's changes stay.
     pub fn store_settings(&mut self, settings: &Settings) -> Result<(), StorageError> {
+        self.folders.create()?;
         let (path, _lock) = (self.folders.settings(), self.lock());
         let unwritable = |error: serde_json::Error| StorageError::Write {
             path: path.clone(),
@@ -133,6 +116,7 @@ impl Home {
         game: RatedGame,
         warnings: &mut Vec<String>,
     ) -> Result<Record, StorageError> {
+        self.folders.create()?;
         let (path, _lock) = (self.folders.record(), self.lock());
         let mut record: Record = load(&path, RECORD_VERSION, warnings).unwrap_or_default();
         record.games.push(game);
@@ -147,7 +131,15 @@ impl Home {
     }
 }
 
-fn load<T: DeserializeOwned>(path: &Path, version: u32, warnings: &mut Vec<String>) -> Option<T> {
+pub fn create_folder(folder: &Path) -> Result<(), StorageError> {
+    fs::create_dir_all(folder).map_err(|cause| StorageError::Write { path: folder.into(), cause })
+}
+
+pub fn load<T: DeserializeOwned>(
+    path: &Path,
+    version: u32,
+    warnings: &mut Vec<String>,
+) -> Option<T> {
     match versioned::load(path, version) {
         Loaded::Value(value) => Some(value),
         Loaded::Missing => None,
@@ -155,49 +147,5 @@ fn load<T: DeserializeOwned>(path: &Path, version: u32, warnings: &mut Vec<Strin
             warnings.push(notice);
             None
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use serde_json::Value;
-
-    use super::*;
-    use crate::model::Model;
-    use crate::model::tests::moment;
-
-    /// Whether `new` holds all that `old` did. A later version may add fields.
-    fn holds(new: &Value, old: &Value) -> bool {
-        match old {
-            Value::Object(fields) => {
-                fields.iter().all(|(name, old)| name == "version" || holds(&new[name], old))
-            }
-            Value::Array(items) => items.iter().enumerate().all(|(at, old)| holds(&new[at], old)),
-            _ => new == old,
-        }
-    }
-
-    #[test]
-    fn files_of_version_1_open_whole() {
-        let root = tempfile::tempdir().unwrap();
-        let folders = Folders::under(root.path());
-        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/1");
-        let install = |name: &str, place: PathBuf| -> Value {
-            fs::create_dir_all(place.parent().unwrap()).unwrap();
-            fs::copy(samples.join(name), &place).unwrap();
-            serde_json::from_slice(&fs::read(place).unwrap()).unwrap()
-        };
-        let settings = install("settings.json", folders.settings());
-        let record = install("rating.json", folders.record());
-        let session = install("recovery.json", folders.data.join("recovery/1.json"));
-
-        let (_home, stored) = Home::open(folders);
-        assert_eq!(stored.warnings, [""; 0]);
-        let model = Model::new(stored, 0, moment(Duration::ZERO));
-        assert!(holds(&serde_json::to_value(&model.settings).unwrap(), &settings));
-        assert!(holds(&serde_json::to_value(&model.record).unwrap(), &record));
-        assert!(holds(&serde_json::to_value(model.session()).unwrap(), &session));
     }
 }

@@ -1,46 +1,39 @@
 //! Carries out the model's effects, away from the UI thread, and posts back what came of them.
 
+pub mod autosave;
 pub mod crash;
 pub mod dialogs;
 pub mod disk;
 pub mod home;
+pub mod lists;
+mod recovery;
 pub mod searches;
 pub mod sound;
 pub mod thinker;
+pub mod worker;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use crate::model::Action;
-use crate::ui::board::PieceSet;
 
-pub enum Message {
-    Action(Action),
-    /// What came of reading a folder of pieces.
-    Pieces(PathBuf, Result<PieceSet, String>),
-}
-
-/// Lets any thread send word to the UI thread and wake it.
+/// Lets any thread send an action to the UI thread and wake it.
 #[derive(Clone)]
 pub struct Mailbox {
-    sender: Sender<Message>,
-    ctx: egui::Context,
+    sender: Sender<Action>,
+    wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Mailbox {
-    pub fn new(ctx: egui::Context) -> (Mailbox, Receiver<Message>) {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Mailbox, Receiver<Action>) {
         let (sender, receiver) = mpsc::channel();
-        (Mailbox { sender, ctx }, receiver)
+        (Mailbox { sender, wake: Arc::new(wake) }, receiver)
     }
 
     pub fn post(&self, action: Action) {
-        self.send(Message::Action(action));
-    }
-
-    pub fn send(&self, message: Message) {
         // A closed window no longer needs to hear.
-        if self.sender.send(message).is_ok() {
-            self.ctx.request_repaint();
+        if self.sender.send(action).is_ok() {
+            (self.wake)();
         }
     }
 

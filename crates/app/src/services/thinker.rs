@@ -12,7 +12,7 @@ use tabiya_ai::review::{self, Depth};
 use tabiya_ai::{Builtin, Engine, EngineError, Report, Request, Stop};
 use tabiya_core::Score;
 
-use crate::model::action::Probed;
+use crate::model::engines::Probed;
 use crate::model::search::{Answer, Ask, Job, Reply};
 use crate::model::settings::EngineSpec;
 

@@ -36,6 +36,8 @@ pub fn text(nag: Nag) -> String {
         // None of our fonts has these two.
         Some("⩲") => "+=".into(),
         Some("⩱") => "=+".into(),
+        // Its sign, an empty box, passes for a missing glyph.
+        Some(_) if nag == Nag::ONLY_MOVE => "only".into(),
         Some(symbol) => symbol.into(),
         None => format!("${}", nag.0),
     }

@@ -3,27 +3,65 @@
 use egui::{Context, Event, FocusDirection, Key, KeyboardShortcut, Modifiers};
 
 use super::Output;
-use super::board::Board;
+use super::board::BoardWidget;
 use super::command::{Command, KEYS};
 use crate::model::Action;
+use crate::model::boards::Placement;
 use crate::model::document::Step;
 use crate::model::files::FileAction;
 
+/// What has the keyboard.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Focus {
+    #[default]
+    Window,
+    /// It leaves the keys with Ctrl that it has no use for.
+    Field,
+    /// Or a menu.
+    Dialog,
+}
+
 pub fn read_drops(ctx: &Context, out: &mut Output) {
-    if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|f| f.path().into()))
-    {
-        out.act(Action::File(FileAction::Open(path, None)));
+    for file in ctx.input(|input| input.raw.dropped_files.clone()) {
+        out.act(Action::File(FileAction::Open(file.path().into(), None, Placement::NewTab)));
     }
 }
 
-/// Call only while no field, menu or dialog has the keyboard. `held` is from before this frame.
-pub fn read_shortcuts(ctx: &Context, mut held: Modifiers, board: &Board, out: &mut Output) {
+/// `held` is from before this frame. Without `pastes`, the page sees to what is pasted.
+pub fn read_shortcuts(
+    ctx: &Context,
+    focus: Focus,
+    mut held: Modifiers,
+    pastes: bool,
+    board: &BoardWidget,
+    out: &mut Output,
+) {
     let control_focused = ctx.memory(|memory| memory.focused().is_some());
     for (index, event) in ctx.input(|input| input.events.clone()).into_iter().enumerate() {
         match event {
+            Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+                if focus == Focus::Field =>
+            {
+                let is_ours = |it: &Command| {
+                    modifiers.command
+                        && !matches!(
+                            it,
+                            Command::Undo
+                                | Command::Redo
+                                | Command::CopyFen
+                                | Command::CopyPgn
+                                | Command::Paste
+                        )
+                };
+                if let Some(command) = bound(key, modifiers).filter(is_ours) {
+                    ctx.input_mut(|input| input.consume_key(modifiers, key));
+                    out.run(command);
+                }
+            }
+            _ if focus != Focus::Window => {}
             Event::ModifiersChanged(now) => held = now,
             Event::Copy => out.run(if held.shift { Command::CopyPgn } else { Command::CopyFen }),
-            Event::Paste(text) => out.act(Action::File(FileAction::Paste(text))),
+            Event::Paste(text) if pastes => out.act(Action::File(FileAction::Paste(text))),
             Event::Key { key: Key::Space, .. } if control_focused => {}
             Event::Key { key, pressed: true, repeat, modifiers, .. } if !board.wants_key(key) => {
                 let Some(command) = bound(key, modifiers).filter(|&c| !repeat || repeats(c)) else {
@@ -48,6 +86,7 @@ fn repeats(command: Command) -> bool {
     matches!(
         command,
         Go(Step::Back | Step::Forward)
+            | Turn(_)
             | Undo
             | Redo
             | ZoomIn

@@ -1,21 +1,23 @@
-//! The menu bar.
+//! The menus.
 
-use egui::{Button, MenuBar, Ui};
+use egui::{Button, Ui};
 
 use super::command::{Command as C, Page};
 use super::theme::space;
 use super::widgets::Icon;
 use super::{Output, keys};
+use crate::model::boards::Placement;
 use crate::model::files::{FileAction, file_name};
 use crate::model::{Action, Model};
 
 /// Groups of commands, with a line between groups.
 type Menu = &'static [&'static [C]];
 
-const FILE_OPENING: Menu = &[&[C::Open, C::Show(Page::GameList), C::MyGames]];
+const FILE_OPENING: Menu = &[&[C::Open, C::MyGames]];
 const FILE: Menu = &[
     &[C::Save, C::SaveAs, C::SaveFen, C::ExportPicture],
     &[C::CopyFen, C::CopyPgn, C::Paste],
+    &[C::NewTab, C::CloseTab, C::ReopenTab],
     &[C::Show(Page::Settings), C::Quit],
 ];
 const GAME: Menu = &[
@@ -25,7 +27,7 @@ const GAME: Menu = &[
     &[C::Show(Page::Tags), C::Show(Page::Rating)],
 ];
 const ANALYSIS: Menu = &[
-    &[C::AnalysisBoard, C::SetUp],
+    &[C::AnalyseGame, C::SetUp],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
     &[C::Review, C::DeepReview],
     &[C::Annotate, C::Promote, C::MakeMainLine, C::DeleteFromHere, C::ClearShapes],
@@ -41,22 +43,19 @@ const ITEM_HEIGHT: f32 = 24.0;
 const WIDTH: f32 = 240.0;
 
 pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
-    MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = space::S;
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.menu_button("File", |ui| {
-            items(ui, FILE_OPENING, model, out);
-            ui.add_enabled_ui(!model.settings.recent.is_empty(), |ui| {
-                ui.menu_button("Recent files", |ui| recent(ui, model, out));
-            });
-            ui.separator();
-            items(ui, FILE, model, out);
+    ui.spacing_mut().button_padding.x = space::S;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.menu_button("File", |ui| {
+        items(ui, FILE_OPENING, model, out);
+        ui.add_enabled_ui(!model.settings().recent.is_empty(), |ui| {
+            ui.menu_button("Recent files", |ui| recent(ui, model, out));
         });
-        for (name, menu) in [("Game", GAME), ("Analysis", ANALYSIS), ("View", VIEW), ("Help", HELP)]
-        {
-            ui.menu_button(name, |ui| items(ui, menu, model, out));
-        }
+        ui.separator();
+        items(ui, FILE, model, out);
     });
+    for (name, menu) in [("Game", GAME), ("Analysis", ANALYSIS), ("View", VIEW), ("Help", HELP)] {
+        ui.menu_button(name, |ui| items(ui, menu, model, out));
+    }
 }
 
 /// Gives the inside of a menu its measures.
@@ -77,8 +76,15 @@ fn items(ui: &mut Ui, menu: Menu, model: &Model, out: &mut Output) {
         for &command in *group {
             let key = command.shortcut().map(|key| keys::label(ui.ctx(), key)).unwrap_or_default();
             let on = command.is_on(model) == Some(true);
-            let hint = if on { format!("{}  {key}", Icon::Check.unicode()) } else { key };
-            let button = Button::new(command.name(model)).shortcut_text(hint);
+            let name = match command.is_on(model) {
+                Some(on) => format!(
+                    "{}  {}",
+                    if on { Icon::SquareCheck } else { Icon::Square }.unicode(),
+                    command.name(model)
+                ),
+                None => command.name(model).to_owned(),
+            };
+            let button = Button::new(name).shortcut_text(key);
             let response = ui.add_enabled(command.is_enabled(model), button);
             ui.ctx().accesskit_node_builder(response.id, |node| {
                 node.set_label(command.name(model));
@@ -95,9 +101,9 @@ fn items(ui: &mut Ui, menu: Menu, model: &Model, out: &mut Output) {
 
 fn recent(ui: &mut Ui, model: &Model, out: &mut Output) {
     restyle(ui);
-    for path in &model.settings.recent {
+    for path in &model.settings().recent {
         if ui.button(file_name(path)).on_hover_text(path.display().to_string()).clicked() {
-            out.act(Action::File(FileAction::Open(path.clone(), None)));
+            out.act(Action::File(FileAction::Open(path.clone(), None, Placement::NewTab)));
         }
     }
 }

@@ -1,20 +1,25 @@
 //! Draws the model and emits actions. The only state here is that of the widgets themselves.
 
 pub mod board;
-mod card;
+mod board_page;
 mod command;
 mod dialogs;
 mod editor;
+mod eval_bar;
 mod game_list;
+mod games_page;
 mod glyphs;
 mod keys;
 mod layout;
 mod menu;
 mod move_list;
+mod notices;
+mod panel;
 mod player;
+mod rail;
 pub mod stage;
+mod tabs;
 pub mod theme;
-mod toasts;
 pub mod widgets;
 mod window;
 
@@ -24,7 +29,26 @@ use egui::accesskit::Live;
 use self::command::Command;
 use self::stage::Preview;
 pub use self::window::Window;
-use crate::model::Action;
+use crate::model::board::{Board, BoardAction};
+use crate::model::document::{BoardId, Document};
+use crate::model::env::Env;
+use crate::model::settings::Settings;
+use crate::model::{Action, Model};
+
+/// What a panel beside a board is handed.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub board: &'a Board,
+    pub document: &'a Document,
+    pub settings: &'a Settings,
+    pub env: &'a Env,
+}
+
+impl<'a> View<'a> {
+    pub fn of(board: &'a Board, model: &'a Model) -> View<'a> {
+        View { board, document: board.document(), settings: model.settings(), env: model.env() }
+    }
+}
 
 /// What the panels ask for in one frame.
 #[derive(Default)]
@@ -32,11 +56,17 @@ pub struct Output {
     actions: Vec<Action>,
     commands: Vec<Command>,
     preview: Option<Preview>,
+    /// The board on screen.
+    board: Option<BoardId>,
 }
 
 impl Output {
     fn act(&mut self, action: Action) {
         self.actions.push(action);
+    }
+
+    fn on_board(&mut self, action: BoardAction) {
+        self.actions.extend(self.board.map(|id| Action::Board(id, action)));
     }
 
     fn run(&mut self, command: Command) {

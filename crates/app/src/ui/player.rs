@@ -5,17 +5,16 @@ use std::time::Duration;
 use egui::{
     Align, Align2, Color32, Label, Layout, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
-use tabiya_core::{Color, NodeId, Piece, Position, Role};
+use tabiya_core::{Color, NodeId, Piece, Role};
 
-use super::board::Board;
+use super::board::BoardWidget;
 use super::layout::TALL_PLAYER;
-use super::stage::side_color;
 use super::theme::{self, Palette, RADIUS, space};
 use super::widgets::{caption, strong, within};
-use crate::model::Model;
+use crate::model::board::play::TENTHS_BELOW;
 use crate::model::moves::move_at;
-use crate::model::play::TENTHS_BELOW;
 use crate::model::record::rating_text;
+use crate::ui::View;
 
 const LINE: f32 = 22.0;
 /// How far a captured piece shows from under the next of its kind.
@@ -23,11 +22,11 @@ const OVERLAP_STEP: f32 = 7.0;
 /// Kept free after a long name, and after many captured pieces.
 const ROOM_FOR_A_NUMBER: f32 = 40.0;
 
-pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut Board, model: &Model) {
+pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut BoardWidget, view: View) {
     let tall = rect.height() >= TALL_PLAYER;
-    if let Some(time) = time_shown(color, model) {
+    if let Some(time) = time_shown(color, view) {
         let face = rect.with_min_x(rect.right() - if tall { 92.0 } else { 68.0 });
-        clock(ui, face, color, time, model);
+        clock(ui, face, color, time, view);
         rect.max.x = face.left() - space::S;
     }
     let (first, second) = match tall {
@@ -35,28 +34,29 @@ pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut Board, model:
         false => rect.split_left_right_at_fraction(0.55),
     };
     let line = Layout::left_to_right(Align::Center);
-    name(&mut within(ui, first, line), color, model);
-    if !model.settings.blindfold {
+    name(&mut within(ui, first, line), color, board, view);
+    if !view.settings.blindfold {
         let line = if tall { line } else { Layout::right_to_left(Align::Center) };
-        material(&mut within(ui, second, line), color, board, model);
+        material(&mut within(ui, second, line), color, board, view);
     }
 }
 
-fn name(ui: &mut Ui, color: Color, model: &Model) {
-    let palette = Palette::of(ui);
-    let (disc, _) = ui.allocate_exact_size(vec2(space::L, LINE), Sense::hover());
-    ui.painter().circle(disc.center(), 4.5, side_color(color), (1.0, palette.muted));
-    if model.shown().0.turn() == color && model.ending(model.document.cursor()).is_none() {
-        ui.painter().circle_stroke(disc.center(), 6.5, (1.5, palette.link));
-    }
+fn name(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
+    let (plate, _) = ui.allocate_exact_size(Vec2::splat(LINE), Sense::hover());
+    let is_over = view.board.ending(view.document.cursor(), view.settings).is_some();
+    let to_move = view.board.shown().0.turn() == color && !is_over;
+    // A black king would vanish on the dark background.
+    let [red, green, blue] = if to_move { view.settings.board_theme.dark() } else { [176; 3] };
+    ui.painter().rect_filled(plate, 4, Color32::from_rgb(red, green, blue));
+    board.paint_piece(ui, Piece::new(color, Role::King), plate);
 
-    let tags = model.document.game().tags();
+    let tags = view.document.game().tags();
     let tag = |name: String| tags.get(&name).filter(|value| !["", "?", "-"].contains(value));
-    let is_user = model.terms().is_some_and(|terms| terms.lone_person() == Some(color));
-    let own_rating = || model.record.rating().filter(|_| is_user).as_ref().map(rating_text);
+    let is_user = view.board.play().is_some_and(|play| play.terms.lone_person() == Some(color));
+    let own_rating = || view.env.record.rating().filter(|_| is_user).as_ref().map(rating_text);
     let name = tag(color.to_string()).map_or(color.to_string(), str::to_owned);
     let rating = tag(format!("{color}Elo")).map(str::to_owned).or_else(own_rating);
-    let thinking = (model.thinking() == Some(color)).then(|| "thinking…".to_owned());
+    let thinking = (view.board.thinking(view.env) == Some(color)).then(|| "thinking…".to_owned());
     let details: Vec<String> = rating.into_iter().chain(thinking).collect();
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() - ROOM_FOR_A_NUMBER);
@@ -68,28 +68,28 @@ fn name(ui: &mut Ui, color: Color, model: &Model) {
 }
 
 /// The nodes from the cursor back to the start.
-fn back_from_cursor(model: &Model) -> impl Iterator<Item = NodeId> {
-    let game = model.document.game();
-    std::iter::successors(Some(model.document.cursor()), |&node| game[node].parent())
+fn back_from_cursor(view: View) -> impl Iterator<Item = NodeId> {
+    let game = view.document.game();
+    std::iter::successors(Some(view.document.cursor()), move |&node| game[node].parent())
 }
 
-fn material(ui: &mut Ui, color: Color, board: &mut Board, model: &Model) {
-    let moves = back_from_cursor(model).filter_map(|node| move_at(model.document.game(), node));
+fn material(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
+    let moves = back_from_cursor(view).filter_map(|node| move_at(view.document.game(), node));
     let own = moves.filter(|(before, mv)| before.turn() == color && !mv.is_null());
     let mut captured: Vec<Role> = own.filter_map(|(before, mv)| before.captured(mv)).collect();
     captured.sort_by_key(|role| role.index());
     if !captured.is_empty() {
         trophies(ui, color, &captured, board);
     }
-    let position = model.document.position();
-    let lead = points(position, color) - points(position, !color);
+    let position = view.document.position();
+    let lead = position.material(color) - position.material(!color);
     if lead > 0 {
         ui.label(RichText::new(format!("+{lead}")).weak());
     }
 }
 
 /// Pieces of a kind overlap, and all close up where room is short.
-fn trophies(ui: &mut Ui, color: Color, captured: &[Role], board: &mut Board) {
+fn trophies(ui: &mut Ui, color: Color, captured: &[Role], board: &mut BoardWidget) {
     let step = |pair: &[Role]| if pair[0] == pair[1] { OVERLAP_STEP } else { LINE - space::XS };
     let spread: f32 = captured.windows(2).map(step).sum();
     let room = ui.available_width() - LINE - ROOM_FOR_A_NUMBER;
@@ -119,30 +119,23 @@ fn trophies(ui: &mut Ui, color: Color, captured: &[Role], board: &mut Board) {
     }
 }
 
-fn points(position: &Position, color: Color) -> i32 {
-    let count = |role: Role| position.pieces(color, role).len() as i32;
-    Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, worth)| worth * count(role)).sum()
-}
-
 /// The game's clock while it runs and at its end; elsewhere, the time that the game recorded.
-fn time_shown(color: Color, model: &Model) -> Option<Duration> {
-    let game = model.document.game();
-    let play = model
-        .play
-        .as_ref()
-        .filter(|play| !play.is_over() || play.live == model.document.main_end());
+fn time_shown(color: Color, view: View) -> Option<Duration> {
+    let game = view.document.game();
+    let play =
+        view.board.play().filter(|play| !play.is_over() || play.live == view.document.main_end());
     if let Some(clock) = play.and_then(|play| play.clock) {
-        return Some(clock.remaining(color, model.now));
+        return Some(clock.remaining(color, view.env.now));
     }
     let last_move =
-        back_from_cursor(model).take(2).find(|&node| game[node].position().turn() != color);
+        back_from_cursor(view).take(2).find(|&node| game[node].position().turn() != color);
     game[last_move?].notes().clock
 }
 
-fn clock(ui: &Ui, rect: Rect, color: Color, time: Duration, model: &Model) {
-    let (palette, play) = (Palette::of(ui), model.unfinished());
+fn clock(ui: &Ui, rect: Rect, color: Color, time: Duration, view: View) {
+    let (palette, play) = (Palette::of(ui), view.board.unfinished());
     let ticking = play.and_then(|play| play.clock?.running()) == Some(color);
-    let short = play.is_some_and(|play| play.is_short_of_time(color, model.now));
+    let short = play.is_some_and(|play| play.is_short_of_time(color, view.env.now));
     let (fill, ink) = match (ticking, short) {
         (true, true) => (Palette::light().danger, Color32::WHITE),
         (true, false) => (palette.accent, Color32::WHITE),

@@ -1,11 +1,12 @@
 //! The window's look: one spacing scale, one accent colour, the fonts, light and dark.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow,
     Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
+use tabiya_diagram::Font;
 
 /// The spacing scale, in points.
 pub mod space {
@@ -96,10 +97,6 @@ impl Palette {
     }
 }
 
-// The exported picture uses these too. Naming a font in two places would embed it twice.
-pub static BOLD_FONT: &[u8] = notosans::BOLD_TTF;
-pub static SIGNS_FONT: LazyLock<&[u8]> = LazyLock::new(dejavu::sans::regular);
-
 fn bold_family() -> FontFamily {
     FontFamily::Name("bold".into())
 }
@@ -131,10 +128,10 @@ pub fn allow_motion(ctx: &Context, allowed: bool) {
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     for (name, bytes) in [
-        ("regular", notosans::REGULAR_TTF),
-        ("bold", BOLD_FONT),
+        ("regular", Font::Regular.bytes()),
+        ("bold", Font::Bold.bytes()),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES),
-        ("signs", *SIGNS_FONT),
+        ("signs", Font::Signs.bytes()),
     ] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
     }

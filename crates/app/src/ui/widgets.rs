@@ -39,9 +39,40 @@ pub fn sized_icon_button(ui: &mut Ui, symbol: Icon, name: &str, on: bool, size: 
     response.on_hover_text(name)
 }
 
+/// An icon over a short `label`. `name` says it in full, as a tooltip and for screen readers.
+pub fn labelled_button(
+    ui: &mut Ui,
+    symbol: Icon,
+    label: &str,
+    name: &str,
+    on: bool,
+    size: Vec2,
+) -> Response {
+    let response = ui.add_sized(size, Button::selectable(on, ""));
+    let (ink, centre) =
+        (ui.style().interact_selectable(&response, on).text_color(), response.rect.center());
+    let write = |down: f32, text: String, size: f32| {
+        ui.painter().text(
+            centre + vec2(0.0, down),
+            egui::Align2::CENTER_CENTER,
+            text,
+            theme::regular(size),
+            ink,
+        );
+    };
+    write(-8.0, symbol.unicode().into(), size::TITLE);
+    write(11.0, label.into(), size::SMALL);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
+    if name == label { response } else { response.on_hover_text(name) }
+}
+
 /// The one button of a panel that carries the accent colour.
+pub fn primary(ui: &Ui, text: impl Into<RichText>) -> Button<'static> {
+    Button::new(text.into().color(Color32::WHITE)).fill(Palette::of(ui).accent)
+}
+
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
-    ui.add(Button::new(strong(text).color(Color32::WHITE)).fill(Palette::of(ui).accent))
+    ui.add(primary(ui, strong(text)))
 }
 
 /// One of several buttons, of which the `expected` one stands out.

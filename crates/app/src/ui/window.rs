@@ -1,33 +1,31 @@
-//! The whole window: where its parts go, and the commands that concern only it.
-
-use std::path::{Path, PathBuf};
+//! The whole window: the menus and tabs, the rail, and the section's page.
 
 use egui::{
-    CentralPanel, Context, Frame, Id, Margin, Panel, Rect, Role, Sense, Ui, UiBuilder,
+    Align, CentralPanel, Context, Frame, Id, Layout, Margin, Panel, Rect, Role, Sense, Ui,
     ViewportCommand, WidgetInfo, vec2,
 };
 
-use super::board::Board;
-use super::card::Card;
+use super::board::BoardWidget;
+use super::board_page::BoardPage;
 use super::command::Command;
 use super::dialogs::Dialogs;
-use super::editor::{Editor, EditorOutcome};
-use super::layout::Layout;
-use super::stage::{self, EvalBar};
+use super::games_page::GamesPage;
+use super::keys::Focus;
 use super::theme::{Palette, space};
-use super::{Output, keys, menu, player, toasts};
-use crate::model::retry::RetryAction;
-use crate::model::{Action, Model};
+use super::{Output, keys, menu, notices, rail, tabs};
+use crate::model::board::exercise::ExerciseAction;
+use crate::model::board::{Board, BoardAction};
+use crate::model::boards::BoardsAction;
+use crate::model::{Action, Model, Section};
 
 #[derive(Default)]
 pub struct Window {
-    pub board: Board,
-    card: Card,
-    eval_bar: EvalBar,
+    pub board: BoardWidget,
+    board_page: BoardPage,
+    games_page: GamesPage,
     dialogs: Dialogs,
-    editor: Option<Editor>,
-    /// A field, menu or dialog had the keyboard last frame, so an Esc now is meant for it.
-    keyboard_was_taken: bool,
+    /// What had the keyboard last frame, so that an Esc now is meant for it.
+    focus: Focus,
     /// The modifier keys at the end of the last frame.
     held: egui::Modifiers,
 }
@@ -35,72 +33,46 @@ pub struct Window {
 impl Window {
     pub fn show(&mut self, ui: &mut Ui, model: &Model) -> Vec<Action> {
         let ctx = ui.ctx().clone();
-        let mut out = Output::default();
+        let mut out = Output { board: model.board().map(Board::id), ..Output::default() };
         keys::read_drops(&ctx, &mut out);
-        if !self.keyboard_was_taken {
-            keys::read_shortcuts(&ctx, self.held, &self.board, &mut out);
-            self.run_commands(&ctx, model, &mut out);
-        }
+        let pastes = model.board().is_none_or(|board| board.editor().is_none());
+        keys::read_shortcuts(&ctx, self.focus, self.held, pastes, &self.board, &mut out);
+        self.run_commands(&ctx, model, &mut out);
         self.held = ctx.input(|input| input.modifiers);
 
-        let bar = Frame::new().fill(Palette::of(ui).surface).inner_margin(Margin::symmetric(8, 2));
-        Panel::top("menu").frame(bar).show(ui, |ui| {
-            ui.add_enabled_ui(self.editor.is_none(), |ui| menu::show(ui, model, &mut out));
-        });
-        let ground = Frame::new().fill(Palette::of(ui).background).inner_margin(space::M);
-        let column = CentralPanel::no_frame()
-            .frame(ground)
-            .show(ui, |ui| self.centre(ui, model, &mut out))
-            .inner;
+        let palette = Palette::of(ui);
+        let bar = Frame::new().fill(palette.surface).inner_margin(Margin::symmetric(8, 2));
+        Panel::top("menu").frame(bar).show(ui, |ui| top_bar(ui, model, &mut out));
+        rail::show(ui, model.section(), &mut out);
+        let ground = Frame::new().fill(palette.background).inner_margin(space::S);
+        CentralPanel::no_frame().frame(ground).show(ui, |ui| self.page(ui, model, &mut out));
         self.dialogs.show(&ctx, model, &mut out);
-        toasts::show(&ctx, column, model, &mut out);
 
         self.run_commands(&ctx, model, &mut out);
-        self.keyboard_was_taken = ctx.text_edit_focused()
-            || ctx.any_popup_open()
-            || self.dialogs.is_open(model)
-            || self.editor.is_some();
+        self.focus = match () {
+            _ if ctx.any_popup_open() || self.dialogs.is_open(model) => Focus::Dialog,
+            _ if ctx.text_edit_focused() => Focus::Field,
+            _ => Focus::Window,
+        };
         out.actions
     }
 
-    pub fn show_list(&mut self, ctx: &Context, path: PathBuf) {
-        self.dialogs.show_list(ctx, path);
-    }
-
-    pub fn file_changed(&mut self, path: &Path) {
-        self.dialogs.file_changed(path);
-    }
-
-    /// Returns the place for notices.
-    fn centre(&mut self, ui: &mut Ui, model: &Model, out: &mut Output) -> Rect {
-        let layout = Layout::new(ui.max_rect(), ui.pixels_per_point());
-        if let Some(editor) = &mut self.editor {
-            if let Some(outcome) = editor.show(ui, &mut self.board, model.settings.board_theme) {
-                self.editor = None;
-                if let EditorOutcome::Done(position) = outcome {
-                    out.act(Action::Analyse(position));
-                }
-            }
-            return layout.card;
+    fn page(&mut self, ui: &mut Ui, model: &Model, out: &mut Output) {
+        let dot = Rect::from_min_size(ui.max_rect().min, vec2(1.0, 1.0));
+        match model.board() {
+            Some(board) => self.board_page.show(ui, &mut self.board, board, model, out),
+            None => notices::problems(ui, &model.env().notices, out),
         }
-        // The card comes first: pointing at an engine's line there changes what the board shows.
-        let mut card = ui.new_child(UiBuilder::new().id_salt("card").max_rect(layout.card));
-        self.card.show(&mut card, model, out);
-        stage::show(ui, layout.board, &mut self.board, model, out);
-        for (rect, color) in
-            [(layout.far_player, !model.bottom), (layout.near_player, model.bottom)]
-        {
-            player::show(ui, rect, color, &mut self.board, model);
-        }
-        if model.aids.lines || self.card.summary(model).is_some() {
-            self.eval_bar.show(ui, layout.eval_bar, model);
+        match model.section() {
+            Section::Play | Section::Analyse => {}
+            Section::Games => self.games_page.show(ui, model, out),
         }
 
-        let dot = Rect::from_min_size(layout.eval_bar.min, vec2(1.0, 1.0));
         let voice = ui.interact(dot, Id::unique("voice"), Sense::hover());
-        voice.widget_info(|| WidgetInfo::labeled(Role::Status, true, &model.announcement));
+        let said =
+            || model.env().announcement.as_ref().map(ToString::to_string).unwrap_or_default();
+        voice.widget_info(|| WidgetInfo::labeled(Role::Status, true, said()));
         super::announce(&voice);
-        layout.card.shrink(space::XS)
     }
 
     fn run_commands(&mut self, ctx: &Context, model: &Model, out: &mut Output) {
@@ -112,25 +84,53 @@ impl Window {
     fn run(&mut self, command: Command, ctx: &Context, model: &Model, out: &mut Output) {
         // A step that goes nowhere still restarts the computer's countdown.
         if !command.is_enabled(model) && !matches!(command, Command::Go(_)) {
-            // With no shapes to clear, Esc is free to dismiss a notice or leave the exercise.
-            if command == Command::ClearShapes {
-                let notice = model.notices.shown().last();
-                let leave = model.retry.is_some().then_some(Action::Retry(RetryAction::Close));
-                out.actions.extend(notice.map(|it| Action::Dismiss(it.text.clone())).or(leave));
-            }
             return;
         }
         ctx.request_repaint();
         match command {
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            Command::Resign => self.card.resigning ^= true,
-            Command::TypeMove => self.card.move_entry = Some(Default::default()),
+            Command::Escape => out.actions.extend(escape(model)),
+            Command::Resign | Command::TypeMove | Command::Annotate => {
+                self.board_page.panel.run(command)
+            }
             Command::UseKeyboard => self.board.focus(ctx),
-            Command::SetUp => self.editor = Some(Editor::new(&model.shown().0, model.bottom)),
-            Command::Annotate => self.card.annotate = Some(Default::default()),
-            Command::Show(page) => self.dialogs.open(page, ctx, model),
+            Command::Show(page) => self.dialogs.open(page, model),
             _ => out.actions.extend(command.action(model)),
         }
+    }
+}
+
+/// The menus, the tabs of Analyse, and the latest news.
+fn top_bar(ui: &mut Ui, model: &Model, out: &mut Output) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        menu::show(ui, model, out);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            notices::news(ui, &model.env().notices, model.is_saving());
+            if model.section() == Section::Analyse {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    tabs::show(ui, model.boards(), out)
+                });
+            }
+        });
+    });
+}
+
+/// Esc does the first of these that there is to do.
+fn escape(model: &Model) -> Option<Action> {
+    let board = model.board();
+    let on_board = |action| board.map(|board| Action::Board(board.id(), action));
+    let problem = model.env().notices.problems(board.map(Board::id)).next();
+    match (board, problem) {
+        (Some(board), _) if board.drawn_shapes().next().is_some() => {
+            on_board(BoardAction::Edit(crate::model::board::edit::Edit::ClearDrawn))
+        }
+        (_, Some(problem)) => Some(Action::Dismiss(problem.clone())),
+        (Some(board), _) if board.editor().is_some() => {
+            Some(Action::Boards(BoardsAction::SetUpDone(board.id(), None)))
+        }
+        (Some(board), _) if board.exercise().is_some() => {
+            on_board(BoardAction::Exercise(ExerciseAction::Close))
+        }
+        _ => on_board(BoardAction::AnswerUnrating(false)),
     }
 }

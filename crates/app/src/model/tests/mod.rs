@@ -6,28 +6,36 @@ mod filing;
 mod helping;
 mod monkey;
 mod playing;
+mod recovering;
+mod tabs;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use tabiya_ai::Stop;
 use tabiya_ai::opponent::Thought;
-use tabiya_core::{GameResult, pgn};
+use tabiya_core::{Color, GameResult, pgn};
 use tempfile::TempDir;
 
 use super::action::DiskTask;
-use super::document::Step;
-use super::edit::{Edit, Place};
-use super::files::FileAction;
+use super::board::edit::Edit;
+use super::board::moves::Hand;
+use super::board::{Board, BoardAction};
+use super::boards::{BoardsAction, Placement};
+use super::document::{CommentSide, Document, Step};
+use super::files::{FileAction, Prompt};
 use super::record::RatedGame;
 use super::search::{Answer, Job, Lane, Reply};
+use super::session::Recovery;
 use super::settings::Settings;
 use super::terms::{NewGame, Seat, Side, Start, Timing};
-use super::{Action, Effect, Model, Moment, Stored};
+use super::{Action, Effect, Model, Moment, Section};
 use crate::look::Sound;
 use crate::services::disk;
+use crate::services::home::{Folders, Home};
 use crate::services::thinker::Thinker;
+use crate::words;
 
 pub const COMPUTER: Seat = Seat::Computer { rating: Some(1200) };
 
@@ -38,7 +46,13 @@ pub struct Table {
     jobs: HashMap<Lane, Job>,
     sounds: Vec<Sound>,
     rated: Vec<RatedGame>,
-    recovery: String,
+    home: Option<Home>,
+    /// The latest, which is written only when a test needs it.
+    recovery: Option<Box<Recovery>>,
+    /// While this is `Some`, the disk is slow and its tasks wait here.
+    held: Option<VecDeque<DiskTask>>,
+    has_quit: bool,
+    seed: u64,
 }
 
 pub fn moment(now: Duration) -> Moment {
@@ -53,15 +67,21 @@ impl Table {
     /// As on first launch: White against the computer.
     pub fn new() -> Table {
         let folder = tempfile::tempdir().unwrap();
-        let stored = Stored { my_games: folder.path().join("My games.pgn"), ..Stored::default() };
+        let (home, stored) = Home::open(Folders::under(folder.path()));
+        let (now, jobs, sounds, rated, recovery, held, has_quit) = Default::default();
+        let model = Model::new(stored, 1, moment(now));
         Table {
-            model: Model::new(stored, 1, moment(Duration::ZERO)),
+            model,
             folder,
-            now: Duration::ZERO,
-            jobs: HashMap::new(),
-            sounds: Vec::new(),
-            rated: Vec::new(),
-            recovery: String::new(),
+            now,
+            jobs,
+            sounds,
+            rated,
+            home: Some(home),
+            recovery,
+            held,
+            has_quit,
+            seed: 1,
         }
     }
 
@@ -78,33 +98,85 @@ impl Table {
     }
 
     pub fn start(&mut self, far: Seat, start: Start, timing: Option<Timing>) {
-        self.act(Action::NewGame(NewGame {
-            near: Seat::Person,
-            far,
-            side: Side::White,
-            start,
-            timing,
-        }));
+        let choices = NewGame { near: Seat::Person, far, side: Side::White, start, timing };
+        self.boards(BoardsAction::NewGame(choices));
     }
 
     pub fn act(&mut self, action: Action) {
-        let mut tasks: Vec<DiskTask> = Vec::new();
+        let mut next = Vec::new();
         for effect in self.model.update(action, moment(self.now)) {
             match effect {
                 Effect::Search(lane, job) => drop(self.jobs.insert(lane, *job)),
                 Effect::Stop(lane) => drop(self.jobs.remove(&lane)),
                 Effect::Sound(sound, _) => self.sounds.push(sound),
                 Effect::Rate(game) => self.rated.push(game),
-                Effect::Remember(session) => {
-                    self.recovery = serde_json::to_string(&session).unwrap()
+                Effect::Remember(recovery) => self.recovery = Some(recovery),
+                Effect::RememberAndQuit(recovery) => {
+                    let written = self.home.as_mut().unwrap().remember(&recovery);
+                    next.push(Action::File(FileAction::Remembered(
+                        written.map_err(|it| it.to_string()),
+                    )));
                 }
-                Effect::Disk(task) => tasks.push(*task),
+                Effect::CloseWindow => self.has_quit = true,
+                Effect::Disk(task) => match &mut self.held {
+                    Some(held) => held.push_back(*task),
+                    None => next.push(disk::carry_out(*task)),
+                },
                 _ => {}
             }
         }
-        for task in tasks {
-            self.act(disk::carry_out(task, self.model.my_games()));
-        }
+        next.into_iter().for_each(|action| self.act(action));
+    }
+
+    /// Lets a slow disk do its oldest task. The model has yet to hear of it.
+    pub fn disk_works(&mut self) -> Option<Action> {
+        self.held.as_mut()?.pop_front().map(disk::carry_out)
+    }
+
+    pub fn board(&self) -> &Board {
+        self.model.board().unwrap()
+    }
+
+    pub fn document(&self) -> &Document {
+        self.board().document()
+    }
+
+    pub fn hand(&self) -> Hand {
+        self.board().hand(self.model.settings())
+    }
+
+    pub fn countdown(&self) -> Option<Duration> {
+        self.board().countdown(self.model.env())
+    }
+
+    pub fn thinking(&self) -> Option<Color> {
+        self.board().thinking(self.model.env())
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        self.model.files().prompt().cloned()
+    }
+
+    pub fn on_board(&mut self, action: BoardAction) {
+        self.act(Action::Board(self.board().id(), action));
+    }
+
+    /// Does something that takes a game out of the rating, and confirms that.
+    pub fn unrated(&mut self, action: BoardAction) {
+        self.on_board(action);
+        self.on_board(BoardAction::AnswerUnrating(true));
+    }
+
+    pub fn boards(&mut self, action: BoardsAction) {
+        self.act(Action::Boards(action));
+    }
+
+    pub fn open(&mut self, path: impl Into<PathBuf>) {
+        self.file(FileAction::Open(path.into(), None, Placement::NewTab));
+    }
+
+    pub fn save(&mut self) {
+        self.file(FileAction::Save(self.board().id()));
     }
 
     pub fn file(&mut self, action: FileAction) {
@@ -112,15 +184,15 @@ impl Table {
     }
 
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
-        let mut settings = Box::new(self.model.settings.clone());
+        let mut settings = Box::new(self.model.settings().clone());
         change(&mut settings);
         self.act(Action::Configure(settings));
     }
 
     pub fn comment(&mut self, text: &str) {
-        self.act(Action::Edit(Edit::Comment(
-            self.model.document.cursor(),
-            Place::After,
+        self.on_board(BoardAction::Edit(Edit::Comment(
+            self.document().cursor(),
+            CommentSide::After,
             text.into(),
         )));
     }
@@ -131,14 +203,14 @@ impl Table {
     }
 
     pub fn step(&mut self, step: Step, times: usize) {
-        (0..times).for_each(|_| self.act(Action::Step(step)));
+        (0..times).for_each(|_| self.on_board(BoardAction::Step(step)));
     }
 
     /// The user's moves.
     pub fn play(&mut self, moves: &str) {
         for san in moves.split_whitespace() {
-            let mv = self.model.document.position().parse_san(san).unwrap();
-            self.act(Action::Move(mv));
+            let mv = self.document().position().parse_san(san).unwrap();
+            self.on_board(BoardAction::Move(mv));
         }
     }
 
@@ -157,7 +229,7 @@ impl Table {
     /// The user's and the computer's moves in turn, a second for each of the computer's.
     pub fn exchange(&mut self, moves: &str) {
         for san in moves.split_whitespace() {
-            if self.model.thinking().is_some() {
+            if self.thinking().is_some() {
                 self.decide(san);
                 self.wait(1.0);
             } else {
@@ -179,40 +251,43 @@ impl Table {
 
     /// Starts again from the last recovery file, as after `kill -9`.
     pub fn crash(&mut self) {
-        let stored = Stored {
-            session: Some(serde_json::from_str(&self.recovery).unwrap()),
-            my_games: self.model.my_games().to_owned(),
-            ..Stored::default()
-        };
-        self.now = Duration::ZERO;
-        self.model = Model::new(stored, 2, moment(self.now));
+        let mut home = self.home.take().unwrap();
+        self.recovery.take().iter().for_each(|recovery| home.remember(recovery).unwrap());
+        drop(home);
+        let (home, stored) = Home::open(Folders::under(self.folder.path()));
+        (self.home, self.now, self.has_quit) = (Some(home), Duration::ZERO, false);
+        self.seed += 1;
+        self.model = Model::new(stored, self.seed, moment(self.now));
+        self.held.iter_mut().for_each(VecDeque::clear);
         self.jobs.clear();
         self.act(Action::Tick);
     }
 
     pub fn fen(&self) -> String {
-        self.model.document.position().fen()
+        self.document().position().fen()
     }
 
     pub fn result(&self) -> GameResult {
-        self.model.document.game().result()
+        self.document().game().result()
     }
 
     pub fn movetext(&self) -> String {
-        movetext(self.model.document.game())
+        movetext(self.document().game())
     }
 
     pub fn banner(&self) -> Option<String> {
-        let ending = self.model.ending(self.model.document.cursor())?;
-        Some(format!("{}: {}", ending.headline(), ending.reason))
+        let ending = self.board().ending(self.document().cursor(), self.model.settings())?;
+        Some(format!("{}: {}", words::headline(ending.result, None), ending.reason))
     }
 
     pub fn notices(&self) -> String {
-        self.model.notices.shown().iter().map(|notice| notice.text.clone() + "\n").collect()
+        let notices = &self.model.env().notices;
+        let all = notices.problems(self.model.board().map(Board::id)).chain(notices.news());
+        all.map(|message| format!("{message}\n")).collect()
     }
 
     pub fn my_games(&self) -> Vec<String> {
-        let text = std::fs::read_to_string(self.model.my_games()).unwrap_or_default();
+        let text = std::fs::read_to_string(self.model.my_games().path()).unwrap_or_default();
         pgn::read_str(&text).iter().map(|entry| movetext(entry.game.as_ref().unwrap())).collect()
     }
 }

@@ -1,20 +1,24 @@
-//! Random use, with engines and the disk answering late and out of order.
+//! Random use, over real files, with engines and the disk answering late, and with restarts.
 
 use fastrand::Rng;
 use tabiya_ai::review::{self, Depth};
 use tabiya_ai::{Engine, EngineError, Line, Report, Request};
-use tabiya_core::{Brush, Color, Move, Nag, NodeId, Position, Role, Score, Shape, Square};
+use tabiya_core::{Brush, Game, Move, Nag, NodeId, Position, Role, Score, Shape, Square};
+use tabiya_library::list::{Index, Progress, Query};
 
 use super::*;
-use crate::model::analysis::Aid;
-use crate::model::document::Revision;
-use crate::model::edit::{Edit, Place};
+use crate::model::board::aids::Aid;
+use crate::model::board::exercise::ExerciseAction;
+use crate::model::document::BoardId;
+use crate::model::files::{Format, IfExists, Subject};
 use crate::model::moves::Gesture;
-use crate::model::retry::RetryAction;
+use crate::model::my_games::{Overwrite, holds_all_of};
 use crate::model::search::Ask;
-use tabiya_library::{self as library, Origin};
 
-const ACTIONS: usize = 100_000;
+const RUNS: u64 = 40;
+const ACTIONS: usize = 1000;
+const CLUB_GAMES: &str =
+    "1. e4 e5 (1... c5 {Sharp}) *\n\n1. d4 d5 2. c4 1-0\n\n1. c4 {[%cal Ge7e5]} *\n";
 /// Games that are about to end, in every way.
 const STARTS: [&str; 4] = [
     "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 96 80",
@@ -48,55 +52,137 @@ impl Engine for Dice {
 }
 
 struct Monkey {
-    model: Model,
+    table: Table,
     random: Rng,
-    now: Duration,
-    jobs: Vec<(Lane, Job)>,
-    keeping: Vec<Revision>,
-    entry: Origin,
-    kept: Vec<Revision>,
-    /// Games that were left with work in them.
-    owed: Vec<Revision>,
+    /// The user's own file, and "My games".
+    files: [PathBuf; 2],
+    /// The moves of each game that was played, as they last stood.
+    played: HashMap<BoardId, Game>,
+    /// Every game that "My games" has ever held.
+    kept: Vec<Game>,
+    restarts: usize,
+}
+
+fn games_in(path: &PathBuf) -> Vec<Game> {
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    pgn::read_str(&text).into_iter().map(|entry| entry.game.unwrap()).collect()
 }
 
 impl Monkey {
+    fn unsaved_tabs(&self) -> Vec<(BoardId, String, Position)> {
+        let tabs =
+            self.table.model.boards().tabs().iter().filter(|tab| tab.document().is_unsaved());
+        tabs.map(|it| (it.id(), pgn::write(it.document().game()), *it.document().position()))
+            .collect()
+    }
+
     fn act(&mut self, action: Action) {
-        let old = &self.model.document;
-        let (revision, had_work) = (old.revision(), old.is_edited() && old.has_moves());
-        for effect in self.model.update(action, moment(self.now)) {
-            match effect {
-                Effect::Search(lane, job) => self.jobs.push((lane, *job)),
-                Effect::Disk(ref task) if let DiskTask::Keep(draft, _) = &**task => {
-                    self.keeping.push(draft.revision)
-                }
-                _ => {}
-            }
+        use BoardsAction::{Discard, Resume};
+        let may_close = matches!(
+            action,
+            Action::Boards(Discard(_) | Resume(_))
+                | Action::File(FileAction::SaveAndClose(_) | FileAction::Saved(..))
+        );
+        let tabs = self.table.model.boards().tabs().iter();
+        let unsaved: Vec<BoardId> =
+            tabs.filter(|it| it.document().is_unsaved()).map(Board::id).collect();
+        self.table.act(action);
+
+        let boards = self.table.model.boards();
+        assert!(
+            may_close || unsaved.iter().all(|&id| boards.tabs().iter().any(|tab| tab.id() == id))
+        );
+        let (play, game) = (boards.play(), boards.play().document().game());
+        assert!(game.contains(play.play().unwrap().live));
+        if play.document().is_played() && !play.is_untouched() {
+            let mut line = Game::new(*game.start());
+            crate::model::moves::add_line(
+                &mut line,
+                NodeId::ROOT,
+                &game.moves_to(play.document().main_end()),
+            );
+            let old = self.played.insert(play.id(), line);
+            assert!(
+                old.is_none_or(|old| holds_all_of(game, &old) || self.was_kept(&old)),
+                "a played move vanished"
+            );
         }
-        if had_work && self.model.document.revision().document != revision.document {
-            self.owed.push(revision);
+        if let Some(board) = self.table.model.board() {
+            let position = board.shown().0;
+            assert_eq!(Position::from_fen(&position.fen()).unwrap(), position);
+            assert!(
+                board.lines().and_then(Report::best_move).is_none_or(|mv| position.is_legal(mv))
+            );
         }
     }
 
-    fn check(&self) {
-        let (model, game) = (&self.model, self.model.document.game());
-        let position = model.shown().0;
-        assert_eq!(Position::from_fen(&position.fen()).unwrap(), position);
-        assert!(model.play.as_ref().is_none_or(|play| game.contains(play.live)));
-        let best = model.lines().and_then(Report::best_move);
-        assert!(best.is_none_or(|mv| model.document.position().is_legal(mv)));
+    fn was_kept(&self, game: &Game) -> bool {
+        self.kept.iter().any(|kept| holds_all_of(kept, game))
     }
 
-    fn disk_answers(&mut self, succeeds: bool) -> Option<Action> {
-        let revision = self.keeping.pop()?;
-        self.kept.extend(succeeds.then_some(revision));
-        let outcome =
-            if succeeds { Ok(self.entry.clone()) } else { Err("The disk is full.".into()) };
-        Some(Action::File(FileAction::Kept(revision, outcome)))
+    /// A write changes one stored game at most, and takes from it only if that was asked for.
+    fn disk_works(&mut self) -> Option<Action> {
+        let is_asked = match self.table.held.as_ref()?.front()? {
+            DiskTask::Keep(entry, _) => entry.overwrite == Overwrite::Always,
+            task => matches!(task, DiskTask::Save(..)),
+        };
+        let before = self.files.each_ref().map(games_in);
+        let outcome = self.table.disk_works();
+        let after = self.files.each_ref().map(games_in);
+        let pairs = before.iter().zip(&after).flat_map(|(before, after)| {
+            assert!(after.len() >= before.len());
+            before.iter().zip(after)
+        });
+        assert!(
+            pairs.filter(|(old, new)| !holds_all_of(new, old)).count() <= usize::from(is_asked)
+        );
+        let [_, mine] = after;
+        let new: Vec<Game> = mine.into_iter().filter(|game| !before[1].contains(game)).collect();
+        self.kept.extend(new);
+        outcome
+    }
+
+    fn finish_writing(&mut self) {
+        while let Some(outcome) = self.disk_works() {
+            self.act(outcome);
+        }
+    }
+
+    /// After quitting, or after a kill that may come in the middle of a write.
+    fn restart(&mut self) {
+        if self.random.bool() {
+            self.act(Action::File(FileAction::Quit));
+            self.finish_writing();
+        } else if self.random.bool() {
+            self.disk_works();
+        }
+        let before =
+            (self.unsaved_tabs(), pgn::write(self.table.model.boards().play().document().game()));
+        self.table.crash();
+        assert_eq!(
+            (self.unsaved_tabs(), pgn::write(self.table.model.boards().play().document().game())),
+            before
+        );
+        self.restarts += 1;
+    }
+
+    fn open(&mut self, board: BoardId) -> Option<Action> {
+        let (path, (wake, woken)) = (self.any(self.files.clone()), std::sync::mpsc::channel());
+        let index = Index::open(path.clone(), Query::default(), move || _ = wake.send(()));
+        while matches!(index.listing().progress, Progress::Reading(_)) {
+            woken.recv().unwrap();
+        }
+        let listing = index.listing();
+        let row = listing.get(self.random.choice(0..listing.len())?)?.1.locator;
+        let placement = self.any([Placement::NewTab, Placement::InsteadOf(board)]);
+        Some(Action::File(FileAction::Open(path, Some(row), placement)))
     }
 
     fn engine_answers(&mut self) -> Option<Action> {
-        self.jobs.drain(..self.jobs.len().saturating_sub(4));
-        let (lane, job) = self.jobs.remove(self.random.choice(0..self.jobs.len())?);
+        let asked: Vec<Lane> =
+            Lane::ALL.into_iter().filter(|it| self.table.jobs.contains_key(it)).collect();
+        let lane = self.random.choice(asked)?;
+        let job = self.table.jobs.remove(&lane)?;
         let (mut dice, request, stop) =
             (Dice(self.random.fork()), job.question.request(), Stop::default());
         let report = dice.search(&request, &stop, &mut |_| {}).unwrap();
@@ -125,7 +211,7 @@ impl Monkey {
     }
 
     fn node(&mut self) -> NodeId {
-        let (game, mut node) = (self.model.document.game(), NodeId::ROOT);
+        let (game, mut node) = (self.table.document().game(), NodeId::ROOT);
         while let Some(&child) =
             self.random.choice(game[node].children()).filter(|_| self.random.u8(..8) > 0)
         {
@@ -135,15 +221,17 @@ impl Monkey {
     }
 
     fn legal_move(&mut self) -> Option<Move> {
-        self.random.choice(self.model.document.position().legal_moves().iter().copied())
+        self.random.choice(self.table.document().position().legal_moves().iter().copied())
     }
 
     fn edit(&mut self) -> Edit {
         let (node, from, to) = (self.node(), self.any(Square::ALL), self.any(Square::ALL));
-        let (place, result) = (self.any([Place::Before, Place::After]), self.any(GameResult::ALL));
+        let (place, result) =
+            (self.any([CommentSide::Before, CommentSide::After]), self.any(GameResult::ALL));
         self.any([
             Edit::Shape(Shape { from, to, brush: Brush::Red }),
             Edit::ClearShapes,
+            Edit::ClearDrawn,
             Edit::Glyph(Nag::MISTAKE),
             Edit::Comment(node, place, "} \"a\" \\".into()),
             Edit::Promote(node),
@@ -163,109 +251,132 @@ impl Monkey {
         let timing = self.any([None, None, Some(Timing::new(1, 2)), Some(delay)]);
         let paste = Action::File(FileAction::Paste(self.any(STARTS).into()));
         let choices = NewGame { near, far, side: Side::Random, start, timing };
-        let new = || Action::NewGame(choices.clone());
-        self.any([
-            new(),
-            new(),
-            new(),
-            paste,
-            Action::Restart,
-            Action::Rematch,
-            Action::SwitchOpponent,
-        ])
+        let new = || Action::Boards(BoardsAction::NewGame(choices.clone()));
+        let other =
+            self.any([BoardsAction::Restart, BoardsAction::Rematch, BoardsAction::PlayFromHere]);
+        self.any([new(), new(), paste, Action::Boards(other)])
     }
 
     fn settings(&mut self) -> Action {
-        let mut settings = Box::new(self.model.settings.clone());
+        let mut settings = Box::new(self.table.model.settings().clone());
         let Settings { claim_draws, coach, turn_board, human_pace, premoves, .. } = &mut *settings;
         *self.any([claim_draws, coach, turn_board, human_pace, premoves]) ^= true;
         Action::Configure(settings)
     }
 
     fn choose(&mut self) -> Option<Action> {
-        use {RetryAction as R, Step as S};
-        let (color, yes, node) = (self.any(Color::ALL), self.random.bool(), self.node());
+        use BoardsAction as B;
+        let Some(id) = self.table.model.board().map(Board::id) else {
+            return Some(Action::Boards(B::Show(self.any([Section::Play, Section::Analyse]))));
+        };
         Some(match self.random.u8(..100) {
-            0..25 => Action::Move(self.legal_move()?),
-            25..50 => self.engine_answers()?,
-            50..54 => {
-                let (from, to) = (self.any(Square::ALL), self.any(Square::ALL));
-                Action::Gesture(Gesture { from, to, promotion: yes.then_some(Role::Queen) })
+            0..20 => self.engine_answers()?,
+            20..28 => self.disk_works()?,
+            28..31 => self.new_game(),
+            31 => self.settings(),
+            32..34 => self.open(id)?,
+            34..36 => Action::File(self.any([FileAction::Save(id), FileAction::SaveAndClose(id)])),
+            36 => {
+                self.act(Action::File(FileAction::SaveAs(Subject::Board(id), Format::Pgn)));
+                Action::File(FileAction::Write(
+                    Format::Pgn,
+                    self.files[0].clone(),
+                    IfExists::Append,
+                ))
             }
-            54..56 => Action::Line(vec![self.legal_move()?, self.legal_move()?]),
-            56..64 => Action::Step(self.any([
-                S::Back,
-                S::Forward,
-                S::Start,
-                S::End,
-                S::End,
-                S::NextVariation,
-                S::To(node),
+            37..44 => Action::Boards(self.any([
+                B::Show(Section::Play),
+                B::Show(Section::Play),
+                B::Show(Section::Games),
+                B::Cycle(1),
+                B::Close(id),
+                B::Discard(id),
+                B::Reopen,
+                B::Resume(id),
+                B::Continue,
+                B::AnalyseGame,
+                B::SetUp,
+                B::SetUpDone(id, None),
+                B::SetUpDone(id, Some(Position::initial())),
             ])),
-            64..70 => Action::Edit(self.edit()),
-            70..75 => self.any([Action::Undo, Action::Undo, Action::Redo]),
-            75..78 => self.new_game(),
-            78..82 => Action::Retry(self.any([
-                R::Begin(color),
-                R::Again,
-                R::ShowAnswer,
-                R::Next,
-                R::Close,
-            ])),
-            82..84 => self.settings(),
-            84..88 => {
-                let succeeds = self.random.u8(..10) > 0;
-                self.disk_answers(succeeds)?
+            _ => Action::Board(id, self.board_action()?),
+        })
+    }
+
+    fn board_action(&mut self) -> Option<BoardAction> {
+        use {BoardAction as A, ExerciseAction as E, Step as S};
+        let (color, yes, node) = (self.any(Color::ALL), self.random.bool(), self.node());
+        let step = self.any([
+            S::Back,
+            S::Forward,
+            S::Start,
+            S::End,
+            S::End,
+            S::NextVariation,
+            S::To(node),
+        ]);
+        Some(match self.random.u8(..70) {
+            0..28 => A::Move(self.legal_move()?),
+            28..30 => {
+                let (from, to) = (self.any(Square::ALL), self.any(Square::ALL));
+                A::Gesture(Gesture { from, to, promotion: yes.then_some(Role::Queen) })
+            }
+            30..32 => A::Line(vec![self.legal_move()?, self.legal_move()?]),
+            32..40 => self.any([A::Step(step), A::Step(step), A::Look(step)]),
+            40..46 => A::Edit(self.edit()),
+            46..51 => self.any([A::Undo, A::Undo, A::Redo]),
+            51..55 => {
+                A::Exercise(self.any([E::Begin(color, None), E::ShowAnswer, E::Next, E::Close]))
             }
             _ => self.any([
-                Action::Flip,
-                Action::TakeBack,
-                Action::PlayOn,
-                Action::TogglePause,
-                Action::Resign,
-                Action::OfferDraw,
-                Action::AnswerDrawOffer(yes),
-                Action::Toggle(if yes { Aid::Lines } else { Aid::Threat }),
-                Action::Hint,
-                Action::PlayBestMove,
-                Action::Review(Depth::Quick),
-                Action::CancelReview,
-                Action::CancelPremove,
+                A::Flip,
+                A::TakeBack,
+                A::PlayOn,
+                A::TogglePause,
+                A::Resign,
+                A::OfferDraw,
+                A::AnswerDrawOffer(yes),
+                A::AnswerUnrating(yes),
+                A::SwitchOpponent,
+                A::Toggle(if yes { Aid::Lines } else { Aid::Threat }),
+                A::Hint,
+                A::PlayBestMove,
+                A::Review(Depth::Quick),
+                A::CancelReview,
+                A::ShowLine(node),
+                A::CancelPremove,
             ]),
         })
     }
 }
 
 #[test]
-fn random_use_never_panics_makes_an_illegal_position_or_loses_a_game() {
-    let Table { model, folder, .. } = Table::new();
-    let entry = library::create(&folder.path().join("entry.pgn"), model.document.game()).unwrap();
-    let (jobs, keeping, kept, owed) = Default::default();
-    let random = Rng::with_seed(7);
-    let mut monkey =
-        Monkey { model, random, now: Duration::ZERO, jobs, keeping, entry, kept, owed };
-    for count in 0..ACTIONS {
-        monkey.now += Duration::from_millis(monkey.random.u64(..1500));
-        monkey.act(Action::Tick);
-        let action = std::iter::repeat_with(|| monkey.choose()).flatten().next().unwrap();
-        monkey.act(action);
-        monkey.check();
-        if count % 200 == 0 {
-            let text = serde_json::to_string(&monkey.model.session()).unwrap();
-            let stored =
-                Stored { session: serde_json::from_str(&text).unwrap(), ..Stored::default() };
-            let recovered = Model::new(stored, 0, moment(Duration::ZERO));
-            assert_eq!(recovered.document.position(), monkey.model.document.position());
-            assert_eq!(
-                pgn::write(recovered.document.game()),
-                pgn::write(monkey.model.document.game())
-            );
+fn random_use_never_panics_makes_an_illegal_position_or_loses_a_move() {
+    let (mut games, mut restarts) = (0, 0);
+    for seed in 0..RUNS {
+        let mut table = Table::new();
+        table.held = Some(VecDeque::new());
+        let files =
+            [table.folder.path().join("club.pgn"), table.model.my_games().path().to_owned()];
+        std::fs::write(&files[0], CLUB_GAMES).unwrap();
+        let (played, kept) = Default::default();
+        let mut monkey =
+            Monkey { table, random: Rng::with_seed(seed), files, played, kept, restarts: 0 };
+        for _ in 0..ACTIONS {
+            monkey.table.now += Duration::from_millis(monkey.random.u64(..1500));
+            monkey.act(Action::Tick);
+            let action = std::iter::repeat_with(|| monkey.choose()).flatten().next().unwrap();
+            monkey.act(action);
+            if monkey.random.u8(..150) == 0 {
+                monkey.restart();
+            }
         }
+        monkey.act(Action::Boards(BoardsAction::Restart));
+        monkey.finish_writing();
+        for game in monkey.played.values() {
+            assert!(monkey.was_kept(game), "run {seed} lost {}", pgn::write(game));
+        }
+        (games, restarts) = (games + monkey.played.len(), restarts + monkey.restarts);
     }
-    monkey.act(Action::Analyse(Position::initial()));
-    while let Some(answer) = monkey.disk_answers(true) {
-        monkey.act(answer);
-    }
-    assert!(monkey.owed.len() > 1000, "only {} games were played", monkey.owed.len());
-    assert!(monkey.owed.iter().all(|revision| monkey.kept.contains(revision)));
+    assert!(games > 300 && restarts > 100, "only {games} games and {restarts} restarts");
 }

@@ -20,7 +20,7 @@ use egui::{Context, CursorIcon, IconData, Id, Key, LayerId, Order, Pos2, Rect, U
 use tabiya_core::{Piece, Square};
 use tabiya_diagram::Scene;
 pub use tabiya_diagram::{
-    Badge, BoardView, Control, Picture, PieceSet, Suggestion, SuggestionKind, Targets, piece_name,
+    Badge, BoardView, Control, PieceSet, Suggestion, SuggestionKind, Targets, piece_name,
 };
 
 use gesture::Gesture;
@@ -44,7 +44,7 @@ pub fn app_icon() -> IconData {
 
 /// What the board keeps between frames. A window shows one board at a time.
 #[derive(Default)]
-pub struct Board {
+pub struct BoardWidget {
     sprites: Sprites,
     motion: Motion,
     gesture: Gesture,
@@ -52,9 +52,11 @@ pub struct Board {
     /// Inputs that came after a move in the same frame, and wait for the position that follows it.
     waiting: VecDeque<Input>,
     backdrop: Option<Backdrop>,
+    /// The keys that the caller of [`show_inert`](Self::show_inert) has a use for.
+    lent_keys: Vec<Key>,
 }
 
-impl Board {
+impl BoardWidget {
     pub fn pieces(&self) -> &PieceSet {
         self.sprites.set()
     }
@@ -66,7 +68,14 @@ impl Board {
     /// Whether the board has a use for `key` just now: Esc for a selection, the promotion letters,
     /// the keyboard cursor's keys. A shortcut on that key should then stand back.
     pub fn wants_key(&self, key: Key) -> bool {
-        self.gesture.wants_key(key) || self.cursor.wants_key(key)
+        self.gesture.wants_key(key) || self.cursor.wants_key(key) || self.lent_keys.contains(&key)
+    }
+
+    /// Lets go of the selected piece, when the board turns to another game.
+    pub fn drop_selection(&mut self) {
+        self.gesture = Gesture::Idle;
+        self.waiting.clear();
+        self.lent_keys.clear();
     }
 
     /// Starts the keyboard cursor.
@@ -106,7 +115,7 @@ impl Board {
     ) -> Vec<Input> {
         let grid = Grid { rect: fit(rect, ui.pixels_per_point()), bottom: view.bottom };
         self.motion.follow(view, ui.input(|input| input.time));
-        self.gesture = Gesture::Idle;
+        (self.gesture, self.lent_keys) = (Gesture::Idle, keys.to_vec());
         let inputs = self.cursor.read(ui, grid, |key| keys.contains(&key));
         self.paint(ui, grid, view);
         inputs

@@ -12,7 +12,7 @@ const PROMOTION: &str = "1r2k3/P7/8/8/8/8/7p/4K3 w - - 0 1";
 
 /// The least that can stand behind a board: it plays the moves that it is told of.
 struct Table {
-    board: Board,
+    board: BoardWidget,
     position: Position,
     bottom: Color,
     auto_queen: bool,
@@ -66,7 +66,7 @@ type Window = Harness<'static, Table>;
 
 fn open(position: Position) -> Window {
     let table = Table {
-        board: Board::default(),
+        board: BoardWidget::default(),
         position,
         bottom: Color::White,
         auto_queen: false,

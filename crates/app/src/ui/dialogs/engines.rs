@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, Context, DragValue, Grid, Label, Sides, Ui};
 use tabiya_ai::external::{EngineOption, OptionKind};
 
 use super::{body, buttons, dialog};
-use crate::model::engines::Probe;
+use crate::model::engines::{EnginesAction, Probe};
 use crate::model::files::{FileAction, Purpose};
 use crate::model::settings::{EngineSpec, Settings};
 use crate::model::{Action, Model};
@@ -16,7 +16,7 @@ use crate::ui::widgets::{Icon, caption, field, icon_button, strong};
 const OURS: [&str; 3] = ["MultiPV", "Ponder", "UCI_Chess960"];
 
 pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
-    let mut settings = model.settings.clone();
+    let mut settings = model.settings().clone();
     let stays = dialog(ctx, "Engines", 520.0, |ui| {
         body(ui, |ui| {
             ui.label(caption(
@@ -24,10 +24,10 @@ pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
             ));
             ui.spacing_mut().item_spacing.y = space::XS;
             ui.radio_value(&mut settings.analyst, None, "Tabiya (built in)");
-            for engine in model.engines() {
+            for engine in model.engines().all(model.settings()) {
                 row(ui, &engine, &mut settings, out);
             }
-            if let Some(probe) = &model.probe {
+            if let Some(probe) = model.engines().probe() {
                 ui.separator();
                 options(ui, probe, &mut settings);
             }
@@ -38,7 +38,7 @@ pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
             }
         });
     });
-    if settings != model.settings {
+    if settings != *model.settings() {
         out.act(Action::Configure(Box::new(settings)));
     }
     stays
@@ -56,7 +56,7 @@ fn row(ui: &mut Ui, engine: &EngineSpec, settings: &mut Settings, out: &mut Outp
             if icon_button(ui, Icon::SlidersHorizontal, &format!("Options of {}", engine.name))
                 .clicked()
             {
-                out.act(Action::Probe(engine.path.clone()));
+                out.act(Action::Engines(EnginesAction::Probe(engine.path.clone())));
             }
             added && icon_button(ui, Icon::Trash, &format!("Forget {}", engine.name)).clicked()
         },

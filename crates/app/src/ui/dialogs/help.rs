@@ -10,7 +10,7 @@ use crate::ui::theme::{size, space};
 use crate::ui::widgets::caption;
 
 const MOUSE: &str = "Right-drag draws an arrow and a right-click a circle: green, with Shift red, \
-    with Alt blue, with both yellow. Draw one again to remove it.";
+    with Alt blue, with both yellow. Draw one again to remove it. The wheel over the board steps through the moves.";
 
 pub fn keys(ctx: &Context, model: &Model) -> bool {
     let mut commands: Vec<Command> = KEYS.iter().map(|&(command, ..)| command).collect();
@@ -50,7 +50,7 @@ pub fn about(ctx: &Context, model: &Model) -> bool {
             )
             .wrap(),
         );
-        let games = format!("Your games are in {}", model.my_games().display());
+        let games = format!("Your games are in {}", model.my_games().path().display());
         ui.add(Label::new(caption(games)).wrap().selectable(true));
         let credits = "Free software under the MIT or Apache 2.0 licence. Type: Noto Sans and \
             DejaVu. Icons: Lucide. Opening names: Lichess.";

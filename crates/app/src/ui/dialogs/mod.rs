@@ -8,8 +8,6 @@ mod rating;
 mod settings;
 mod tags;
 
-use std::path::{Path, PathBuf};
-
 use egui::{Align, Context, Frame, Id, Layout, Modal, ScrollArea, Sides, Ui};
 
 use self::new_game::NewGameDialog;
@@ -18,18 +16,15 @@ use self::settings::SettingsDialog;
 use self::tags::TagsDialog;
 use super::Output;
 use super::command::Page;
-use super::game_list::GameList;
 use super::theme::space;
 use super::widgets::{Icon, icon_button};
-use crate::model::files::{FileAction, file_name};
-use crate::model::{Action, Model};
+use crate::model::Model;
 
 /// What a dialog's title, buttons and margins take of the window's height.
 const CHROME: f32 = 140.0;
 
 enum Open {
     NewGame(NewGameDialog),
-    List,
     Tags(Box<TagsDialog>),
     Rating,
     Settings(SettingsDialog),
@@ -42,26 +37,20 @@ enum Open {
 pub struct Dialogs {
     open: Option<Open>,
     prompt: PromptDialog,
-    /// Outlives its dialog, so that going back to a big file needs no second scan.
-    list: Option<GameList>,
 }
 
 impl Dialogs {
     pub fn is_open(&self, model: &Model) -> bool {
-        self.open.is_some() || model.prompt.is_some()
+        self.open.is_some() || model.files().prompt().is_some()
     }
 
-    pub fn open(&mut self, page: Page, ctx: &Context, model: &Model) {
+    pub fn open(&mut self, page: Page, model: &Model) {
         self.open = Some(match page {
             Page::NewGame => Open::NewGame(NewGameDialog::new(model)),
-            Page::GameList => {
-                let Some(link) = &model.document.file else { return };
-                if self.list.as_ref().is_none_or(|list| list.path() != link.origin.path()) {
-                    self.show_list(ctx, link.origin.path().to_owned());
-                }
-                Open::List
-            }
-            Page::Tags => Open::Tags(Box::new(TagsDialog::new(&model.document))),
+            Page::Tags => match model.board() {
+                Some(board) => Open::Tags(Box::new(TagsDialog::new(board.document()))),
+                None => return,
+            },
             Page::Rating => Open::Rating,
             Page::Settings => Open::Settings(SettingsDialog::default()),
             Page::Engines => Open::Engines,
@@ -70,27 +59,15 @@ impl Dialogs {
         });
     }
 
-    pub fn show_list(&mut self, ctx: &Context, path: PathBuf) {
-        self.list = Some(GameList::open(path, ctx.clone()));
-        self.open = Some(Open::List);
-    }
-
-    pub fn file_changed(&mut self, path: &Path) {
-        if let Some(list) = self.list.as_mut().filter(|list| list.path() == path) {
-            list.reload();
-        }
-    }
-
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) {
-        if let Some(prompt) = &model.prompt {
-            return self.prompt.show(ctx, prompt, out);
+        if let Some(prompt) = model.files().prompt() {
+            return self.prompt.show(ctx, prompt, model.boards(), out);
         }
         let stays = match &mut self.open {
             None => return,
             Some(Open::NewGame(dialog)) => dialog.show(ctx, model, out),
-            Some(Open::List) => self.list.as_mut().is_some_and(|list| games(ctx, list, out)),
-            Some(Open::Tags(dialog)) => dialog.show(ctx, model, out),
-            Some(Open::Rating) => rating::show(ctx, &model.record),
+            Some(Open::Tags(dialog)) => dialog.show(ctx, out),
+            Some(Open::Rating) => rating::show(ctx, &model.env().record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),
             Some(Open::Keys) => help::keys(ctx, model),
@@ -103,22 +80,17 @@ impl Dialogs {
     }
 }
 
-fn games(ctx: &Context, list: &mut GameList, out: &mut Output) -> bool {
-    let room = ctx.content_rect().size();
-    dialog(ctx, &file_name(list.path()), 1000.0, |ui| {
-        let size = egui::vec2(ui.available_width(), (room.y - CHROME + 40.0).min(800.0));
-        if let Some(locator) = ui.allocate_ui(size, |ui| list.show(ui)).inner {
-            out.act(Action::File(FileAction::Open(list.path().to_owned(), Some(locator))));
-            ui.close();
-        }
-    })
-}
-
 /// A titled modal, which `ui.close()`, Esc and its close button end. Returns whether it stays.
 fn dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let id = Id::unique(("dialog", title));
     let frame = Frame::window(&ctx.global_style());
-    let modal = Modal::new(id).frame(frame).area(Modal::default_area(id).accessible_name(title));
+    // It hangs from its top, so that it grows away from the pointer. And it lies below the order of
+    // drop-downs, since within one order a click brings the dialog to the front.
+    let down = ((ctx.content_rect().height() - 480.0) / 4.0).max(0.0) + space::S;
+    let area = Modal::default_area(id)
+        .anchor(egui::Align2::CENTER_TOP, [0.0, down])
+        .order(egui::Order::Middle);
+    let modal = Modal::new(id).frame(frame).area(area.accessible_name(title));
     let shown = modal.show(ctx, |ui| {
         ui.set_width(width.min(ctx.content_rect().width() - 3.5 * space::L));
         let close = |ui: &mut Ui| icon_button(ui, Icon::X, "Close").clicked();
@@ -133,7 +105,7 @@ fn dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)
 
 /// The part of a dialog that scrolls when the window is short.
 fn body(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let height = ui.ctx().content_rect().height() - CHROME;
+    let height = (ui.ctx().content_rect().height() - 480.0) * 0.75 + 480.0 - CHROME;
     // A bar that floats would cover the ends of the rows.
     ui.spacing_mut().scroll.floating_allocated_width = space::M;
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);

@@ -1,21 +1,31 @@
 //! The new-game dialog, which starts from the choices made last time.
 
-use egui::{Button, ComboBox, Context, DragValue, Slider, Ui, vec2};
+use egui::{Button, Checkbox, ComboBox, Context, DragValue, Ui, vec2};
 use tabiya_ai::opponent::Level;
 
 use super::{body, buttons, dialog, form_row};
-use crate::model::terms::{NewGame, Seat, Side, Start, Timing};
+use crate::model::boards::BoardsAction;
+use crate::model::terms::{NewGame, Seat, Side, Start, TABIYA, Timing};
 use crate::model::{Action, Model};
 use crate::ui::Output;
 use crate::ui::theme::space;
-use crate::ui::widgets::{caption, primary_button, segmented};
+use crate::ui::widgets::{primary_button, segmented};
+use crate::words;
 
 /// Minutes, and seconds added to each move.
 const PRESETS: [(u32, u32); 10] =
     [(1, 0), (2, 1), (3, 0), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 0)];
 const STANDARD_NUMBER: u16 = 518;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Computer,
+    Friend,
+    Watch,
+}
+
 pub struct NewGameDialog {
+    coach: bool,
     choices: NewGame,
     custom_time: bool,
     wants_focus: bool,
@@ -23,15 +33,21 @@ pub struct NewGameDialog {
 
 impl NewGameDialog {
     pub fn new(model: &Model) -> NewGameDialog {
-        let choices = model.settings.new_game.clone();
+        let mut choices = model.settings().new_game.clone();
+        if choices.far == Seat::Person {
+            std::mem::swap(&mut choices.near, &mut choices.far);
+        }
         let is_preset = |timing| PRESETS.iter().any(|&(m, s)| Timing::new(m, s) == timing);
         let custom_time = choices.timing.is_some_and(|timing| !is_preset(timing));
-        NewGameDialog { choices, custom_time, wants_focus: true }
+        NewGameDialog { coach: model.settings().coach, choices, custom_time, wants_focus: true }
     }
 
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
         dialog(ctx, "New game", 480.0, |ui| {
-            body(ui, |ui| self.form(ui, model));
+            body(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = space::XS + 2.0;
+                self.form(ui, model);
+            });
             buttons(ui, |ui| {
                 let start = primary_button(ui, "Start the game");
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
@@ -41,7 +57,12 @@ impl NewGameDialog {
                 if start.clicked()
                     || unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter))
                 {
-                    out.act(Action::NewGame(self.choices.clone()));
+                    out.act(Action::Adjust(if self.coach {
+                        |it| it.coach = true
+                    } else {
+                        |it| it.coach = false
+                    }));
+                    out.act(Action::Boards(BoardsAction::NewGame(self.choices.clone())));
                     ui.close();
                 }
                 if ui.button("Cancel").clicked() {
@@ -51,15 +72,51 @@ impl NewGameDialog {
         })
     }
 
+    /// Every choice keeps its place and its height, whatever the others are set to.
     fn form(&mut self, ui: &mut Ui, model: &Model) {
-        let choices = &mut self.choices;
-        form_row(ui, "Opponent", |ui| seat(ui, "Opponent", &mut choices.far, model));
-        form_row(ui, "Your side", |ui| seat(ui, "Your side", &mut choices.near, model));
-        form_row(ui, "Your colour", |ui| {
-            let sides = [(Side::White, "White"), (Side::Random, "Random"), (Side::Black, "Black")];
-            segmented(ui, &mut choices.side, &sides);
+        let NewGame { near, far, side, start: position, .. } = &mut self.choices;
+        let before = match (&*near, &*far) {
+            (Seat::Person, Seat::Person) => Kind::Friend,
+            (Seat::Person, _) => Kind::Computer,
+            _ => Kind::Watch,
+        };
+        let mut kind = before;
+        let kinds =
+            [(Kind::Computer, "Computer"), (Kind::Friend, "Friend"), (Kind::Watch, "Watch")];
+        form_row(ui, "Play", |ui| _ = segmented(ui, &mut kind, &kinds));
+        if kind != before {
+            let machine = if before == Kind::Friend {
+                model.settings().new_game.machine()
+            } else {
+                far.clone()
+            };
+            *near = if kind == Kind::Watch { machine.clone() } else { Seat::Person };
+            *far = if kind == Kind::Friend { Seat::Person } else { machine };
+        }
+
+        let sides = [(Side::White, "White"), (Side::Random, "Random"), (Side::Black, "Black")];
+        match kind {
+            Kind::Computer => {
+                form_row(ui, "Opponent", |ui| seat(ui, "Opponent", far, model));
+                form_row(ui, "Your colour", |ui| _ = segmented(ui, side, &sides));
+            }
+            Kind::Friend => {
+                form_row(ui, "Opponent", |ui| {
+                    _ = ui.horizontal(|ui| ui.label("A friend at this board"))
+                });
+                form_row(ui, "At the bottom", |ui| _ = segmented(ui, side, &sides));
+            }
+            Kind::Watch => {
+                *side = Side::White;
+                form_row(ui, "White", |ui| seat(ui, "White", near, model));
+                form_row(ui, "Black", |ui| seat(ui, "Black", far, model));
+            }
+        }
+        form_row(ui, "Coach", |ui| {
+            let coach = Checkbox::new(&mut self.coach, "Warn me of blunders (unrated)");
+            ui.add_enabled(kind == Kind::Computer, coach);
         });
-        form_row(ui, "Position", |ui| start(ui, &mut choices.start));
+        form_row(ui, "Position", |ui| start(ui, position));
         form_row(ui, "Clock", |ui| self.clock(ui));
     }
 
@@ -79,9 +136,9 @@ impl NewGameDialog {
             }
             self.custom_time |= chip("Custom", self.custom_time);
         });
-        if self.custom_time {
-            let timing = timing.get_or_insert(Timing::new(10, 0));
-            ui.horizontal(|ui| {
+        ui.horizontal(|ui| {
+            if self.custom_time {
+                let timing = timing.get_or_insert(Timing::new(10, 0));
                 let mut minutes = f64::from(timing.seconds) / 60.0;
                 let base =
                     DragValue::new(&mut minutes).range(0.25..=300.0).max_decimals(2).speed(0.25);
@@ -93,54 +150,51 @@ impl NewGameDialog {
                     .suffix(" s");
                 ui.add(bonus).accessible_name("Seconds for each move");
                 segmented(ui, &mut timing.delay, &[(false, "Increment"), (true, "Delay")]);
-            });
-        }
+            }
+        });
     }
 }
 
+/// The program, and for our own its level.
 fn seat(ui: &mut Ui, name: &str, seat: &mut Seat, model: &Model) {
-    let suggested = model.record.rating().map(|rating| rating.suggested_level());
-    let usual =
-        model.settings.new_game.machine().level().or(suggested).unwrap_or(Level::nearest(1200));
-    let own = [
-        (Seat::Person, "A person".into()),
-        (Seat::computer(seat.level().unwrap_or(usual)), "The computer".into()),
-    ];
+    let settings = model.settings();
+    let suggested = model.env().record.rating().map(|rating| rating.suggested_level());
+    let usual = settings.new_game.machine().level().or(suggested).unwrap_or(Level::nearest(1200));
+    let own = (Seat::computer(seat.level().unwrap_or(usual)), TABIYA.to_owned());
     let engines =
-        model.engines().into_iter().map(|engine| (Seat::Engine(engine.path), engine.name));
-    let kinds: Vec<(Seat, String)> = own.into_iter().chain(engines).collect();
-    let chosen = match &*seat {
-        Seat::Engine(path) => model.settings.engine(path).name,
-        Seat::Person => kinds[0].1.clone(),
-        Seat::Computer { .. } => kinds[1].1.clone(),
-    };
+        model.engines().all(settings).into_iter().map(|it| (Seat::Engine(it.path), it.name));
+    let chosen =
+        if let Seat::Engine(path) = &*seat { settings.engine(path).name } else { own.1.clone() };
     ui.horizontal(|ui| {
-        let list = ComboBox::from_id_salt(name).width(160.0).selected_text(chosen).truncate();
-        let shown = list.show_ui(ui, |ui| {
-            for (kind, name) in kinds {
-                ui.selectable_value(seat, kind, name);
-            }
-        });
-        shown.response.accessible_name(name);
-        if let Some(level) = suggested.filter(|_| seat.level().is_some())
-            && ui
-                .add(Button::new(caption(format!("Suggested: {level}"))).frame_when_inactive(false))
-                .clicked()
-        {
-            *seat = Seat::computer(level);
-        }
+        let programs = ComboBox::from_id_salt(name)
+            .width(110.0)
+            .selected_text(chosen)
+            .truncate()
+            .show_ui(ui, |ui| {
+                for (kind, name) in [own].into_iter().chain(engines) {
+                    ui.selectable_value(seat, kind, name);
+                }
+            });
+        programs.response.accessible_name(name);
+        let Some(level) = seat.level() else { return };
+        let levels = ComboBox::from_id_salt((name, "level"))
+            .width(210.0)
+            .selected_text(words::level(level))
+            .show_ui(ui, |ui| {
+                for level in Level::all() {
+                    let hint = if Some(level) == suggested { "  ·  suggested" } else { "" };
+                    let item = ui.selectable_value(
+                        seat,
+                        Seat::computer(level),
+                        words::level(level) + hint,
+                    );
+                    if ui.is_sizing_pass() && seat.level() == Some(level) {
+                        item.scroll_to_me(Some(egui::Align::Center));
+                    }
+                }
+            });
+        levels.response.accessible_name(format!("{name}'s level"));
     });
-
-    let Some(level) = seat.level() else { return };
-    let levels: Vec<Level> = Level::all().collect();
-    let mut index = levels.iter().position(|&other| other == level).unwrap_or_default();
-    ui.horizontal(|ui| {
-        ui.spacing_mut().slider_width = ui.available_width() - 110.0;
-        let slider = ui.add(Slider::new(&mut index, 0..=levels.len() - 1).show_value(false));
-        slider.accessible_name(format!("{name}: level {level}"));
-        ui.label(crate::ui::widgets::strong(levels[index].to_string()));
-    });
-    *seat = Seat::computer(levels[index]);
 }
 
 fn start(ui: &mut Ui, start: &mut Start) {
@@ -148,13 +202,13 @@ fn start(ui: &mut Ui, start: &mut Start) {
     let starts =
         [(Start::Standard, "Standard"), (shuffled, "Chess960"), (Start::Board, "As on the board")];
     segmented(ui, start, &starts);
-    if let Start::Chess960(number) = start {
-        ui.horizontal(|ui| {
+    ui.horizontal(|ui| {
+        if let Start::Chess960(number) = start {
             let numbered = Some(number.unwrap_or(STANDARD_NUMBER));
             segmented(ui, number, &[(None, "At random"), (numbered, "By number")]);
             if let Some(number) = number {
                 ui.add(DragValue::new(number).range(0..=959)).accessible_name("Chess960 number");
             }
-        });
-    }
+        }
+    });
 }

@@ -6,9 +6,11 @@ use egui::{Context, Key, Label, Ui};
 
 use super::{buttons, dialog};
 use crate::model::Action;
-use crate::model::files::{FileAction, Format, IfExists, Prompt, Purpose, file_name};
+use crate::model::boards::{Boards, BoardsAction};
+use crate::model::files::{FileAction, Format, IfExists, Prompt, Purpose, Subject, file_name};
 use crate::ui::Output;
 use crate::ui::widgets::{field, primary_button};
+use crate::words;
 
 const WIDTH: f32 = 460.0;
 
@@ -19,17 +21,15 @@ pub struct PromptDialog {
 }
 
 impl PromptDialog {
-    pub fn show(&mut self, ctx: &Context, prompt: &Prompt, out: &mut Output) {
+    pub fn show(&mut self, ctx: &Context, prompt: &Prompt, boards: &Boards, out: &mut Output) {
         let mut answer = None;
-        let write =
-            |format, path: &Path, if_exists| FileAction::Write(format, path.into(), if_exists);
+        let write = |format, path: &Path, if_exists| {
+            Action::File(FileAction::Write(format, path.into(), if_exists))
+        };
         let stays = match prompt {
             Prompt::Exists(Format::Pgn, path) => {
                 dialog(ctx, "The file holds games already", WIDTH, |ui| {
-                    let text = format!(
-                        "Add this game to {}, or replace everything in it?",
-                        file_name(path)
-                    );
+                    let text = format!("Add to {}, or replace everything in it?", file_name(path));
                     answer = choose(
                         ui,
                         text,
@@ -54,22 +54,46 @@ impl PromptDialog {
                     text,
                     [
                         ("Add mine as a new game", write(Format::Pgn, path, IfExists::Append)),
-                        ("Save elsewhere…", FileAction::Pick(Purpose::Save(Format::Pgn))),
+                        (
+                            "Save elsewhere…",
+                            Action::File(FileAction::Pick(Purpose::Save(Format::Pgn))),
+                        ),
                     ],
                 );
             }),
             Prompt::TypePath(purpose, suggestion) => dialog(ctx, purpose.title(), WIDTH, |ui| {
                 let path = self.type_path(ui, suggestion);
-                answer = path.map(|path| FileAction::Picked {
-                    purpose: *purpose,
-                    path,
-                    confirmed: false,
+                answer = path.map(|path| {
+                    Action::File(FileAction::Picked { purpose: *purpose, path, confirmed: false })
                 });
+            }),
+            &Prompt::Close(id) => dialog(ctx, "Save the changes?", WIDTH, |ui| {
+                let title = boards.get(id).map(words::title).unwrap_or_default();
+                let save = ("Save", Action::File(FileAction::SaveAndClose(id)));
+                let discard = ("Don't save", Action::Boards(BoardsAction::Discard(id)));
+                answer = choose(
+                    ui,
+                    format!("“{title}” has changes that are not saved."),
+                    [save, discard],
+                );
+            }),
+            Prompt::Quit(cause) => dialog(ctx, "Your work is not on disk", WIDTH, |ui| {
+                let text = format!(
+                    "{} If you quit now, your unsaved games are lost.",
+                    words::sentence(cause)
+                );
+                let save = (
+                    "Save as…",
+                    Action::File(FileAction::SaveAs(Subject::UnsavedWork, Format::Pgn)),
+                );
+                answer =
+                    choose(ui, text, [save, ("Quit anyway", Action::File(FileAction::QuitAnyway))]);
             }),
         };
         if answer.is_some() || !stays {
             self.typed = None;
-            out.act(Action::File(answer.unwrap_or(FileAction::Ask(None))));
+            out.act(Action::File(FileAction::Ask(None)));
+            out.actions.extend(answer);
         }
     }
 
@@ -98,8 +122,8 @@ impl PromptDialog {
 fn choose<const N: usize>(
     ui: &mut Ui,
     text: String,
-    choices: [(&str, FileAction); N],
-) -> Option<FileAction> {
+    choices: [(&str, Action); N],
+) -> Option<Action> {
     ui.add(Label::new(text).wrap());
     let mut answer = None;
     buttons(ui, |ui| {

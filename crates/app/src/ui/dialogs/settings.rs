@@ -22,7 +22,7 @@ pub enum SettingsDialog {
 
 impl SettingsDialog {
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
-        let mut settings = model.settings.clone();
+        let mut settings = model.settings().clone();
         let stays = dialog(ctx, "Settings", 460.0, |ui| {
             segmented(ui, self, &[(Self::Look, "Look and sound"), (Self::Play, "Playing")]);
             body(ui, |ui| {
@@ -33,7 +33,7 @@ impl SettingsDialog {
                 }
             });
         });
-        if settings != model.settings {
+        if settings != *model.settings() {
             out.act(Action::Configure(Box::new(settings)));
         }
         stays
@@ -113,8 +113,8 @@ fn play(ui: &mut Ui, settings: &mut Settings) {
             ui,
             [
                 (&mut settings.human_pace, "Takes its time, as a person would"),
-                (&mut settings.coach, "Coach: offer a takeback after a blunder"),
-                (&mut settings.show_thinking, "Show its evaluation and depth"),
+                (&mut settings.coach, "Coach: a takeback after a blunder (unrated)"),
+                (&mut settings.show_thinking, "Show its evaluation and depth (unrated)"),
             ],
         );
     });

@@ -4,9 +4,10 @@ use egui::{Context, Label, RichText, Ui};
 use tabiya_core::{Game, GameResult, Tags};
 
 use super::{body, buttons, dialog, form_row};
-use crate::model::document::Document;
-use crate::model::edit::Edit;
-use crate::model::{Action, Model};
+use crate::model::Action;
+use crate::model::board::BoardAction;
+use crate::model::board::edit::Edit;
+use crate::model::document::{BoardId, Document};
 use crate::ui::Output;
 use crate::ui::theme::Palette;
 use crate::ui::widgets::{Icon, field, icon_button, primary_button, segmented};
@@ -14,7 +15,7 @@ use crate::ui::widgets::{Icon, field, icon_button, primary_button, segmented};
 const ROSTER: [&str; 6] = ["White", "Black", "Event", "Site", "Date", "Round"];
 
 pub struct TagsDialog {
-    document: u64,
+    board: BoardId,
     /// As the dialog found it. Only what the user changes is applied, since a game may go on behind it.
     original: Game,
     tags: Vec<(String, String)>,
@@ -31,7 +32,7 @@ impl TagsDialog {
         let tags =
             roster.into_iter().chain(others).map(|(name, value)| (name.into(), value.into()));
         TagsDialog {
-            document: document.revision().document,
+            board: document.revision().board,
             original: game.clone(),
             tags: tags.collect(),
             result: game.result(),
@@ -40,20 +41,19 @@ impl TagsDialog {
         }
     }
 
-    pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
-        model.document.revision().document == self.document
-            && dialog(ctx, "Game details", 460.0, |ui| {
-                body(ui, |ui| self.form(ui));
-                buttons(ui, |ui| {
-                    if primary_button(ui, "Apply").clicked() {
-                        out.act(Action::Edit(self.changes()));
-                        ui.close();
-                    }
-                    if ui.button("Cancel").clicked() {
-                        ui.close();
-                    }
-                });
-            })
+    pub fn show(&mut self, ctx: &Context, out: &mut Output) -> bool {
+        dialog(ctx, "Game details", 460.0, |ui| {
+            body(ui, |ui| self.form(ui));
+            buttons(ui, |ui| {
+                if primary_button(ui, "Apply").clicked() {
+                    out.act(Action::Board(self.board, BoardAction::Edit(self.changes())));
+                    ui.close();
+                }
+                if ui.button("Cancel").clicked() {
+                    ui.close();
+                }
+            });
+        })
     }
 
     fn changes(&self) -> Edit {

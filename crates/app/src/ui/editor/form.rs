@@ -3,11 +3,9 @@
 use egui::{Checkbox, ComboBox, Grid, Label, RichText, TextEdit, TextStyle, Ui};
 use tabiya_core::{CastlingSide, Color, Position};
 
-use super::draft::Draft;
+use crate::model::board::draft::{Draft, LONGEST_FEN};
 use crate::ui::theme::{Palette, space};
 use crate::ui::widgets::{self, Icon};
-
-pub const LONGEST_FEN: usize = 256;
 
 /// Side to move, castling and en passant.
 pub fn rights(ui: &mut Ui, draft: &mut Draft) {

@@ -3,7 +3,7 @@
 use egui::{Key, PointerButton, Pos2};
 use tabiya_core::{Piece, Square};
 
-use super::draft::Draft;
+use crate::model::board::draft::Draft;
 use crate::ui::board::{DRAG_THRESHOLD, Input, Place};
 
 /// What a click on a square does.

@@ -1,20 +1,19 @@
 //! The position editor.
 
-mod draft;
 mod form;
 mod hand;
 mod palette;
 #[cfg(test)]
 mod tests;
 
-use egui::{Align, Key, Layout, Modifiers, Popup, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Layout, Popup, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 use tabiya_core::{Color, Position, Setup};
 
-use super::board::{self, Board, BoardView, Input};
+use super::board::{self, BoardView, BoardWidget, Input};
 use super::theme::{CONTROL_HEIGHT, Palette, RADIUS, space};
 use super::widgets::{self, Icon};
 use crate::look::BoardTheme;
-use draft::Draft;
+use crate::model::board::draft::Draft;
 use hand::Hand;
 use palette::Tray;
 
@@ -26,51 +25,45 @@ const PANEL_WIDTHS: std::ops::RangeInclusive<f32> = 256.0..=420.0;
 pub enum EditorOutcome {
     Done(Position),
     Cancelled,
+    Flipped,
 }
 
-pub struct Editor {
-    draft: Draft,
+#[derive(Default)]
+pub struct EditorPage {
     hand: Hand,
-    bottom: Color,
 }
 
-impl Editor {
-    pub fn new(position: &Position, bottom: Color) -> Self {
-        Self { draft: Draft::new(position.setup()), hand: Hand::default(), bottom }
-    }
-
-    /// Fills all the room that `ui` has. The editor's keys are F to flip, and Esc to put down a
-    /// piece or a tool; a pasted FEN replaces the position.
+impl EditorPage {
+    /// Fills all the room that `ui` has. Esc puts down a piece or a tool, and a pasted FEN or game
+    /// replaces the position.
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        board: &mut Board,
+        board: &mut BoardWidget,
+        draft: &mut Draft,
+        bottom: Color,
         theme: BoardTheme,
     ) -> Option<EditorOutcome> {
         let room = ui.available_rect_before_wrap();
         let (board_rect, panel) = layout(room, ui.pixels_per_point());
-        self.keys(ui);
+        read_paste(ui, draft);
 
-        let mut view = BoardView {
-            bottom: self.bottom,
-            theme,
-            animate: false,
-            ..BoardView::new(self.draft.setup().board)
-        };
+        let mut view =
+            BoardView { bottom, theme, animate: false, ..BoardView::new(draft.setup().board) };
         view.hint = self.hand.selected();
         let dragged = self.hand.dragged();
         if let Some((_, Some(from), _)) = dragged {
             view.pieces[from.index()] = None;
         }
         let inputs = board.show_inert(ui, board_rect, &view, self.hand.keys());
-        let (tray, outcome) = self.panel(ui, panel, board, theme);
+        let (tray, outcome) = self.panel(ui, panel, board, draft, bottom, theme);
 
         // What they change shows in the next frame.
         if inputs.iter().any(|input| !matches!(input, Input::Interrupt)) {
             ui.ctx().request_repaint();
         }
         for input in inputs {
-            self.hand.handle(input, &mut self.draft, |pos| tray.piece_at(pos));
+            self.hand.handle(input, draft, |pos| tray.piece_at(pos));
         }
         if let Some((piece, _, pos)) = dragged {
             board.paint_lifted(
@@ -84,29 +77,13 @@ impl Editor {
         outcome
     }
 
-    fn keys(&mut self, ui: &Ui) {
-        let covered = !ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
-        if covered || ui.ctx().text_edit_focused() || Popup::is_any_open(ui.ctx()) {
-            return;
-        }
-        ui.input_mut(|input| {
-            if input.consume_key(Modifiers::NONE, Key::F) {
-                self.bottom = !self.bottom;
-            }
-            for event in &input.events {
-                if let egui::Event::Paste(text) = event {
-                    self.draft.fen = text.trim().chars().take(form::LONGEST_FEN).collect();
-                    self.draft.read_fen();
-                }
-            }
-        });
-    }
-
     fn panel(
         &mut self,
         ui: &mut Ui,
         rect: Rect,
-        board: &mut Board,
+        board: &mut BoardWidget,
+        draft: &mut Draft,
+        bottom: Color,
         theme: BoardTheme,
     ) -> (Tray, Option<EditorOutcome>) {
         ui.painter().rect_filled(rect, RADIUS, Palette::of(ui).surface);
@@ -117,48 +94,63 @@ impl Editor {
         let mut body = ui
             .new_child(UiBuilder::new().id_salt("editor").max_rect(body).layout(Layout::default()));
         let scrolled = ScrollArea::vertical().auto_shrink(false).show(&mut body, |ui| {
-            self.header(ui);
-            let tray = palette::show(ui, board, &mut self.hand.tool, !self.bottom, theme);
-            form::rights(ui, &mut self.draft);
-            form::fen(ui, &mut self.draft);
-            form::verdict(ui, &self.draft.position());
+            let flipped = header(ui, draft).then_some(EditorOutcome::Flipped);
+            let tray = palette::show(ui, board, &mut self.hand.tool, !bottom, theme);
+            form::rights(ui, draft);
+            form::fen(ui, draft);
+            form::verdict(ui, &draft.position());
             if ui.available_height() > 1.5 * CONTROL_HEIGHT {
                 ui.label(widgets::caption(ADVICE));
             }
-            tray
+            (tray, flipped)
         });
 
         let footer = UiBuilder::new().max_rect(footer).layout(Layout::right_to_left(Align::Center));
-        (scrolled.inner, self.footer(&mut ui.new_child(footer)))
+        (scrolled.inner.0, buttons(&mut ui.new_child(footer), draft).or(scrolled.inner.1))
     }
+}
 
-    fn header(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.heading("Set up");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.spacing_mut().item_spacing.x = space::XS;
-                if widgets::icon_button(ui, Icon::ArrowUpDown, "Flip the board").clicked() {
-                    self.bottom = !self.bottom;
-                }
-                if ui.button("Clear").on_hover_text("Take all the pieces off").clicked() {
-                    self.draft = Draft::new(Setup::empty());
-                }
-                if ui.button("Start").on_hover_text("The starting position").clicked() {
-                    self.draft = Draft::new(Position::initial().setup());
-                }
-            });
-        });
+fn read_paste(ui: &Ui, draft: &mut Draft) {
+    let covered = !ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
+    if covered || ui.ctx().text_edit_focused() || Popup::is_any_open(ui.ctx()) {
+        return;
     }
-
-    fn footer(&self, ui: &mut Ui) -> Option<EditorOutcome> {
-        let position = self.draft.position().ok();
-        let done =
-            ui.add_enabled_ui(position.is_some(), |ui| widgets::primary_button(ui, "Use position"));
-        if ui.button("Cancel").clicked() {
-            return Some(EditorOutcome::Cancelled);
+    ui.input(|input| {
+        for event in &input.events {
+            if let egui::Event::Paste(text) = event {
+                draft.paste(text);
+            }
         }
-        position.filter(|_| done.inner.clicked()).map(EditorOutcome::Done)
+    });
+}
+
+/// Returns whether the board is to be flipped.
+fn header(ui: &mut Ui, draft: &mut Draft) -> bool {
+    let mut flipped = false;
+    ui.horizontal(|ui| {
+        ui.heading("Set up");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = space::XS;
+            flipped = widgets::icon_button(ui, Icon::ArrowUpDown, "Flip the board").clicked();
+            if ui.button("Clear").on_hover_text("Take all the pieces off").clicked() {
+                *draft = Draft::new(Setup::empty());
+            }
+            if ui.button("Start").on_hover_text("The starting position").clicked() {
+                *draft = Draft::new(Position::initial().setup());
+            }
+        });
+    });
+    flipped
+}
+
+fn buttons(ui: &mut Ui, draft: &Draft) -> Option<EditorOutcome> {
+    let position = draft.position().ok();
+    let done =
+        ui.add_enabled_ui(position.is_some(), |ui| widgets::primary_button(ui, "Use position"));
+    if ui.button("Cancel").clicked() {
+        return Some(EditorOutcome::Cancelled);
     }
+    position.filter(|_| done.inner.clicked()).map(EditorOutcome::Done)
 }
 
 /// The board, as large as can be, and the panel beside it; the two centred in `room`.

@@ -7,7 +7,7 @@ use tabiya_core::{Color, Piece, Role};
 
 use super::hand::Tool;
 use crate::look::BoardTheme;
-use crate::ui::board::{Board, piece_name};
+use crate::ui::board::{BoardWidget, piece_name};
 use crate::ui::theme::{self, Palette, RADIUS};
 use crate::ui::widgets::Icon;
 
@@ -27,7 +27,7 @@ impl Tray {
 /// The row of the side at the `top` of the board comes first.
 pub fn show(
     ui: &mut Ui,
-    board: &mut Board,
+    board: &mut BoardWidget,
     tool: &mut Tool,
     top: Color,
     theme: BoardTheme,
@@ -56,7 +56,7 @@ pub fn show(
     Tray(tray)
 }
 
-fn button(ui: &Ui, board: &mut Board, rect: Rect, tool: Tool, chosen: bool) -> bool {
+fn button(ui: &Ui, board: &mut BoardWidget, rect: Rect, tool: Tool, chosen: bool) -> bool {
     let name = match tool {
         Tool::Move => "Move pieces".into(),
         Tool::Put(piece) => format!("Place a {}", piece_name(piece)),

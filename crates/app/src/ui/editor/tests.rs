@@ -1,4 +1,4 @@
-use egui::{Event, PointerButton, Pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
@@ -6,8 +6,9 @@ use super::*;
 use crate::ui::theme;
 
 struct Room {
-    editor: Editor,
-    board: Board,
+    editor: EditorPage,
+    draft: Draft,
+    board: BoardWidget,
     outcome: Option<EditorOutcome>,
 }
 
@@ -15,12 +16,16 @@ type Window = Harness<'static, Room>;
 
 fn open(position: Position) -> Window {
     let room = Room {
-        editor: Editor::new(&position, Color::White),
-        board: Board::default(),
+        editor: EditorPage::default(),
+        draft: Draft::new(position.setup()),
+        board: BoardWidget::default(),
         outcome: None,
     };
     let show = |ui: &mut Ui, room: &mut Room| {
-        room.outcome = room.editor.show(ui, &mut room.board, BoardTheme::Green).or(room.outcome);
+        room.outcome = room
+            .editor
+            .show(ui, &mut room.board, &mut room.draft, Color::White, BoardTheme::Green)
+            .or(room.outcome);
     };
     let builder = Harness::builder().with_size(vec2(640.0, 450.0)).with_max_steps(20);
     builder.with_context_setup(theme::install).build_ui_state(show, room)

@@ -49,7 +49,7 @@ impl Table {
 
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(body));
         ui.shrink_clip_rect(body);
-        if listing.len() == 0
+        if listing.is_empty()
             && !matches!(listing.progress, Progress::Reading(_) | Progress::Failed(_))
         {
             let text = if listing.total() == 0 { "This file has no games" } else { "No game fits" };

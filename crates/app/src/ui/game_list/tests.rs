@@ -1,4 +1,5 @@
 use std::fs;
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Role};
 use egui_kittest::Harness;
@@ -6,8 +7,13 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use super::*;
+use crate::model::action::DiskTask;
+use crate::model::tests::moment;
+use crate::model::{Effect, Model, Stored};
+use crate::services::Mailbox;
+use crate::services::lists::Lists;
 use crate::ui::theme;
-use tabiya_library as library;
+use tabiya_library::{self as library, Locator};
 
 const GAMES: &str = r#"Our best games
 
@@ -20,10 +26,31 @@ const GAMES: &str = r#"Our best games
 [WhiteElo "950"] 1. Nf3 *
 "#;
 
+/// The list over the real model and threads.
 struct Room {
     list: GameList,
+    model: Model,
+    lists: Lists,
     chosen: Option<Locator>,
     _folder: TempDir,
+}
+
+impl Room {
+    fn listed(&self) -> &List {
+        self.model.library().list(self.model.library().source()).unwrap()
+    }
+
+    fn act(&mut self, action: Action) {
+        for effect in self.model.update(action, moment(Duration::ZERO)) {
+            match effect {
+                Effect::List(task) => self.lists.carry_out(task),
+                Effect::Disk(task) if let DiskTask::Open(_, chosen, _) = *task => {
+                    self.chosen = chosen
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 type Window = Harness<'static, Room>;
@@ -32,23 +59,34 @@ fn open(text: &str) -> Window {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.pgn");
     fs::write(&path, text).unwrap();
-    let room =
-        Room { list: GameList::open(path, Context::default()), chosen: None, _folder: folder };
-    let show = |ui: &mut Ui, room: &mut Room| room.chosen = room.list.show(ui).or(room.chosen);
+    let (model, lists) = (
+        Model::new(Stored::default(), 0, moment(Duration::ZERO)),
+        Lists::new(Mailbox::new(|| {}).0),
+    );
+    let mut room = Room { list: GameList::default(), model, lists, chosen: None, _folder: folder };
+    room.act(Action::Library(LibraryAction::Browse(path)));
+    let show = |ui: &mut Ui, room: &mut Room| {
+        let (mut out, library) = (Output::default(), room.model.library());
+        room.list.show(ui, library.list(library.source()).unwrap(), false, &mut out);
+        out.actions.into_iter().for_each(|action| room.act(action));
+    };
     let builder = Harness::builder().with_size(vec2(600.0, 400.0)).with_max_steps(50);
     let mut window = builder.with_context_setup(theme::install).build_ui_state(show, room);
     settle(&mut window);
     window
 }
 
-/// Runs until the index has read all it will, and has answered the latest query.
+/// Runs until the file is read and the latest query answered. The limit only guards against hanging.
 fn settle(window: &mut Window) {
     window.run();
-    let list = &window.state().list;
-    let is_busy =
-        |it: &Listing| it.query != list.query || matches!(it.progress, Progress::Reading(_));
-    while is_busy(&list.index.listing()) {
-        std::thread::sleep(std::time::Duration::from_millis(1));
+    let is_busy = |it: &List| {
+        it.listing.query != it.query || matches!(it.listing.progress, Progress::Reading(_))
+    };
+    let (room, start) = (window.state_mut(), Instant::now());
+    while is_busy(room.listed()) {
+        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for the list");
+        std::thread::sleep(Duration::from_millis(1));
+        room.lists.news().into_iter().for_each(|news| room.act(news));
     }
     window.run();
 }
@@ -82,7 +120,7 @@ fn filtered(field: &str, text: &str) -> Window {
 
 fn chosen_game(window: &Window) -> String {
     let room = window.state();
-    let game = library::open_at(room.list.path(), room.chosen.unwrap()).unwrap().game;
+    let game = library::open_at(&room.listed().path, room.chosen.unwrap()).unwrap().game;
     tabiya_core::pgn::write(&game).lines().last().unwrap().to_owned()
 }
 
@@ -167,8 +205,10 @@ fn only_the_rows_in_view_exist() {
 #[test]
 fn reloading_keeps_the_filter() {
     let mut window = filtered("event", "open");
-    fs::write(window.state().list.path(), format!("[Event \"Open\"] *\n{GAMES}")).unwrap();
-    window.state_mut().list.reload();
+    let path = window.state().listed().path.clone();
+    fs::write(&path, format!("[Event \"Open\"] *\n{GAMES}")).unwrap();
+    window.state_mut().act(Action::Library(LibraryAction::Changed(path.clone())));
+    window.state_mut().act(Action::Library(LibraryAction::Listed(path, Default::default())));
     settle(&mut window);
     assert_eq!(shown(&window), [1, 2, 5]);
 }

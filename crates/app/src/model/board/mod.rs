@@ -1,0 +1,304 @@
+//! One board: a document, which way it faces, the help that is on, and what it is being used for.
+
+pub mod aids;
+pub mod draft;
+pub mod edit;
+pub mod editor;
+pub mod ending;
+pub mod exercise;
+pub mod moves;
+mod opponent;
+pub mod play;
+mod questions;
+mod review;
+pub(super) mod start;
+mod turns;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tabiya_ai::review::Depth;
+use tabiya_core::{Color, Game, Move, NodeId, Position, Shape};
+
+use self::aids::{Aid, Aids};
+use self::draft::Draft;
+use self::edit::Edit;
+use self::editor::Editor;
+use self::exercise::{Exercise, ExerciseAction};
+use self::play::{Play, SavedPlay};
+use self::review::Analysis;
+use super::Action;
+use super::document::{BoardId, Document, SavedDocument, Step};
+use super::env::Env;
+use super::message::{Message, Topic};
+use super::moves::Gesture;
+use super::my_games::{Entry, MyGamesAction, Overwrite};
+use super::search::Searches;
+use super::session::Games;
+
+pub struct Board {
+    document: Document,
+    bottom: Color,
+    aids: Aids,
+    mode: Mode,
+    searches: Searches,
+    /// The shapes drawn since the game was opened, which Esc clears again.
+    drawn: Vec<(NodeId, Shape)>,
+}
+
+enum Mode {
+    Analysis(Analysis),
+    Play(Box<Play>),
+    Exercise(Exercise),
+    Setup(Editor),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BoardAction {
+    Gesture(Gesture),
+    Move(Move),
+    /// A line from the position on the board.
+    Line(Vec<Move>),
+    CancelPremove,
+    /// Back and forward take a move back and make it again in an untimed game.
+    Step(Step),
+    /// Leaves a game that is being played where it is.
+    Look(Step),
+    Edit(Edit),
+    Undo,
+    Redo,
+    Flip,
+
+    SwitchOpponent,
+    TakeBack,
+    /// Waves the coach's warning away.
+    PlayOn,
+    TogglePause,
+    Resign,
+    OfferDraw,
+    AnswerDrawOffer(bool),
+    /// Whether to go ahead with what would take the game out of the rating.
+    AnswerUnrating(bool),
+
+    Toggle(Aid),
+    Hint,
+    PlayBestMove,
+    Review(Depth),
+    CancelReview,
+    /// Plays through the line that starts with this move.
+    ShowLine(NodeId),
+    Exercise(ExerciseAction),
+    /// The editor's new state.
+    SetUp(Box<Draft>),
+}
+
+/// Field names are the recovery format.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SavedBoard {
+    pub document: SavedDocument,
+    pub black_at_bottom: bool,
+    pub play: Option<SavedPlay>,
+    /// The editor's FEN.
+    pub setup: Option<String>,
+}
+
+impl Board {
+    fn new(document: Document, bottom: Color) -> Board {
+        let (aids, searches, drawn) = Default::default();
+        Board { document, bottom, aids, mode: Mode::Analysis(Analysis::default()), searches, drawn }
+    }
+
+    /// An analysis board, facing the side that the game's `Orientation` tag names, or the user's.
+    pub fn analysing(game: Game, env: &mut Env) -> Board {
+        let is = |tag: &str, value: &str| {
+            game.tags().get(tag).is_some_and(|it| it.trim().eq_ignore_ascii_case(value.trim()))
+        };
+        let side =
+            |fits: &dyn Fn(&str) -> bool| Color::ALL.into_iter().find(|it| fits(&it.to_string()));
+        let bottom = side(&|color| is("Orientation", color))
+            .or(side(&|color| is(color, &env.settings.name)));
+        Board::new(Document::new(game, &mut env.random), bottom.unwrap_or(Color::White))
+    }
+
+    pub fn id(&self) -> BoardId {
+        self.document.revision().board
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(super) fn document_mut(&mut self) -> &mut Document {
+        &mut self.document
+    }
+
+    pub fn bottom(&self) -> Color {
+        self.bottom
+    }
+
+    pub fn aids(&self) -> Aids {
+        self.aids
+    }
+
+    pub fn is_analysis(&self) -> bool {
+        matches!(self.mode, Mode::Analysis(_))
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        if let Mode::Play(play) = &self.mode { Some(play) } else { None }
+    }
+
+    fn play_mut(&mut self) -> Option<&mut Play> {
+        if let Mode::Play(play) = &mut self.mode { Some(play) } else { None }
+    }
+
+    pub fn exercise(&self) -> Option<&Exercise> {
+        if let Mode::Exercise(exercise) = &self.mode { Some(exercise) } else { None }
+    }
+
+    pub fn editor(&self) -> Option<&Editor> {
+        if let Mode::Setup(editor) = &self.mode { Some(editor) } else { None }
+    }
+
+    /// Nothing is under way on it, and nothing would be lost with it.
+    pub fn is_idle(&self) -> bool {
+        self.is_analysis() && self.review_progress().is_none() && !self.document.is_unsaved()
+    }
+
+    /// A fresh analysis board.
+    pub fn is_empty(&self) -> bool {
+        let document = &self.document;
+        self.is_idle()
+            && document.is_blank()
+            && document.home().is_none()
+            && *document.position() == Position::initial()
+    }
+
+    /// The position on the board and the move that led to it.
+    pub fn shown(&self) -> (Position, Option<Move>) {
+        let node = self.document.node();
+        match self.exercise().and_then(Exercise::attempt) {
+            Some(mv) => (node.position().play_unchecked(mv), Some(mv)),
+            None => (*node.position(), node.mv()),
+        }
+    }
+
+    pub(super) fn update(&mut self, action: BoardAction, env: &mut Env) {
+        let too_late = self.check_flag(env)
+            && matches!(action, BoardAction::Gesture(_) | BoardAction::Move(_));
+        if too_late || self.asks_before_unrating(&action) {
+            return;
+        }
+        let shown = self.shown().0;
+        self.stop_showing_line();
+        self.apply(action, env);
+        if self.shown().0 != shown {
+            self.aids.hint = None;
+        }
+    }
+
+    fn apply(&mut self, action: BoardAction, env: &mut Env) {
+        match action {
+            BoardAction::Gesture(gesture) => self.gesture(gesture, env),
+            BoardAction::Move(mv) => self.make_move(mv, env),
+            BoardAction::Line(moves) => self.follow_line(&moves, env),
+            BoardAction::CancelPremove => self.set_premove(None),
+            BoardAction::Step(step) => self.step(step, env),
+            BoardAction::Look(step) => self.look(step, env),
+            BoardAction::Edit(edit) => self.edit(edit, env),
+            BoardAction::Undo => self.undo(env),
+            BoardAction::Redo => self.redo(env),
+            BoardAction::Flip => self.bottom = !self.bottom,
+
+            BoardAction::SwitchOpponent => self.switch_opponent(env),
+            BoardAction::TakeBack => self.take_back(env),
+            BoardAction::PlayOn => self.play_on(),
+            BoardAction::TogglePause => self.toggle_pause(),
+            BoardAction::Resign => self.resign(env),
+            BoardAction::OfferDraw => self.offer_draw(env),
+            BoardAction::AnswerDrawOffer(accepted) => self.answer_draw_offer(accepted, env),
+            BoardAction::AnswerUnrating(yes) => self.answer_unrating(yes, env),
+
+            BoardAction::Toggle(aid) => self.toggle(aid),
+            BoardAction::Hint => self.hint(env),
+            BoardAction::PlayBestMove => self.play_best_move(env),
+            BoardAction::Review(depth) => self.set_reviewing(self.can_review().then_some(depth)),
+            BoardAction::CancelReview => self.set_reviewing(None),
+            BoardAction::ShowLine(first) => self.show_line(first, env),
+            BoardAction::Exercise(action) => self.exercise_action(action),
+            BoardAction::SetUp(draft) => {
+                if let Mode::Setup(editor) = &mut self.mode {
+                    editor.change(*draft);
+                }
+            }
+        }
+    }
+
+    /// Edits the game, or tells the user why not.
+    fn change<T>(&mut self, env: &mut Env, change: impl FnOnce(&mut Game) -> T) -> Option<T> {
+        env.notices.resolve(Topic::Editing);
+        self.document.edit(change).map_err(|limit| env.tell(Message::PastLimit(limit))).ok()
+    }
+
+    /// Sends a played game to "My games", and says whether that lacked any of it.
+    pub(super) fn keep(&self, env: &mut Env) -> bool {
+        let document = &self.document;
+        let is_due =
+            document.is_played() && !self.is_untouched() && !document.matches(document.kept());
+        if is_due {
+            let entry = Entry::of(document, Overwrite::IfNothingIsLost);
+            env.then(Action::MyGames(MyGamesAction::Keep(entry)));
+        }
+        is_due
+    }
+
+    /// Draws the consequences of a change and of time: a flag, the end, whose clock runs.
+    pub(super) fn settle(&mut self, env: &mut Env) {
+        self.check_flag(env);
+        self.note_assistance(env);
+        self.notice_game_over(env);
+        self.keep_time(env);
+    }
+
+    pub(super) fn act_on_answers(&mut self, env: &mut Env) {
+        self.advance_exercise(env);
+        self.advance_line(env);
+        self.pass_sound_move();
+        self.let_machine_move(env);
+        self.settle(env);
+    }
+
+    /// When time alone next changes something.
+    pub(super) fn deadline(&self, env: &Env) -> Option<Duration> {
+        match &self.mode {
+            Mode::Analysis(analysis) => analysis.deadline(),
+            Mode::Exercise(exercise) => exercise.deadline(),
+            Mode::Setup(_) => None,
+            Mode::Play(play) => {
+                let countdown = self.countdown(env).map(|_| env.now + Duration::from_millis(50));
+                let reply = self.ready_reply(env).map(|(_, due)| due);
+                [play.next_digit(env.now), countdown, reply].into_iter().flatten().min()
+            }
+        }
+    }
+
+    pub(super) fn save(&self, games: &mut Games, now: Duration) -> SavedBoard {
+        SavedBoard {
+            document: self.document.save_state(games),
+            black_at_bottom: self.bottom == Color::Black,
+            play: self.play().map(|play| play.save(self.document.game(), now)),
+            setup: self.editor().map(|editor| editor.draft().setup().fen()),
+        }
+    }
+
+    pub(super) fn restore(saved: &SavedBoard, games: &Games, env: &mut Env) -> Option<Board> {
+        let bottom = if saved.black_at_bottom { Color::Black } else { Color::White };
+        let mut board = Board::new(Document::restore(&saved.document, games, env)?, bottom);
+        if let Some(play) = &saved.play {
+            board.mode = Mode::Play(Box::new(Play::restore(play, &board.document, env.now)));
+        } else if let Some(editor) = saved.setup.as_deref().and_then(Editor::restore) {
+            board.mode = Mode::Setup(editor);
+        }
+        Some(board)
+    }
+}

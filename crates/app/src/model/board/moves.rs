@@ -1,0 +1,152 @@
+//! Making moves on a board, and stepping through them.
+
+use tabiya_core::{Game, GameResult, Move, NodeId};
+
+use super::ending::follow_rules;
+use super::play::Phase;
+use super::{Board, Mode};
+use crate::look::Sound;
+use crate::model::document::Step;
+use crate::model::env::Env;
+use crate::model::message::Announcement;
+use crate::model::moves::{Gesture, add_line, move_at, sound_of};
+use crate::model::settings::Settings;
+
+/// Where `moves` go if `node` ends a decided game: in a variation that repeats the last move, so
+/// that the main line stays the game as it was played.
+fn beyond_the_end(game: &mut Game, node: NodeId, moves: &[Move]) -> Option<NodeId> {
+    let is_decided_end =
+        game.result() != GameResult::Unfinished && node == game.line_end(NodeId::ROOT);
+    if !is_decided_end || !game[node].position().is_legal(*moves.first()?) {
+        return None;
+    }
+    let variations = &game[game[node].parent()?].children()[1..];
+    let repeated = variations.iter().copied().find(|&other| game[other].mv() == game[node].mv());
+    repeated.or_else(|| game.repeat(node))
+}
+
+/// What the user may do with the pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hand {
+    Still,
+    Move,
+    Premove,
+}
+
+impl Board {
+    pub fn hand(&self, settings: &Settings) -> Hand {
+        let play = match &self.mode {
+            Mode::Exercise(exercise) if exercise.awaits_move() => return Hand::Move,
+            Mode::Exercise(_) | Mode::Setup(_) => return Hand::Still,
+            Mode::Play(play) if !play.is_final() => play,
+            Mode::Play(_) | Mode::Analysis(_) => return Hand::Move,
+        };
+        let turn = self.document.position().turn();
+        if play.phase == Phase::Paused
+            || play.live != self.document.cursor()
+            || self.ending(play.live, settings).is_some()
+        {
+            Hand::Still
+        } else if play.terms.is_person(turn) {
+            Hand::Move
+        } else if play.terms.is_person(!turn) && !play.is_over() && settings.premoves {
+            Hand::Premove
+        } else {
+            Hand::Still
+        }
+    }
+
+    pub(super) fn gesture(&mut self, gesture: Gesture, env: &mut Env) {
+        if self.hand(&env.settings) == Hand::Premove {
+            self.set_premove(Some(gesture));
+        } else if let Some(mv) = gesture.resolve(self.document.position()) {
+            self.make_move(mv, env);
+        }
+    }
+
+    pub(super) fn set_premove(&mut self, premove: Option<Gesture>) {
+        if let Mode::Play(play) = &mut self.mode {
+            play.premove = premove;
+        }
+    }
+
+    pub(super) fn make_move(&mut self, mv: Move, env: &mut Env) {
+        if self.hand(&env.settings) != Hand::Move || !self.document.position().is_legal(mv) {
+            return;
+        }
+        match self.mode {
+            Mode::Exercise(_) => self.attempt(mv, env),
+            Mode::Play(_) => self.play_move(mv, env),
+            _ => self.add_variation(&[mv], env),
+        }
+    }
+
+    /// Adds a line at the cursor and goes to its end. In a game, only its first move is made.
+    pub(super) fn follow_line(&mut self, moves: &[Move], env: &mut Env) {
+        match (&self.mode, moves.first()) {
+            (Mode::Analysis(_), _) => self.add_variation(moves, env),
+            (_, Some(&first)) => self.make_move(first, env),
+            (_, None) => {}
+        }
+    }
+
+    fn add_variation(&mut self, moves: &[Move], env: &mut Env) {
+        let (cursor, claims) = (self.document.cursor(), env.settings.claim_draws);
+        let add = |game: &mut Game| {
+            let from = beyond_the_end(game, cursor, moves).unwrap_or(cursor);
+            add_line(game, from, moves)
+        };
+        let end = self.change(env, |game| follow_rules(game, claims, add));
+        if let Some(end) = end.filter(|&end| end != cursor) {
+            self.document.step(Step::To(end));
+            self.report_move(end, env);
+            if self.ending(end, &env.settings).is_some() {
+                env.sound(Sound::GameEnd);
+            }
+        }
+    }
+
+    /// Moves the cursor. A game that is being played stays where it is.
+    pub(super) fn look(&mut self, step: Step, env: &mut Env) {
+        if !matches!(self.mode, Mode::Analysis(_) | Mode::Play(_)) {
+            return;
+        }
+        let from = self.document.cursor();
+        self.document.step(step);
+        self.set_premove(None);
+        if self.play().is_some_and(|play| play.is_over()) {
+            self.follow_cursor(env);
+        }
+        let to = self.document.cursor();
+        if self.document.node().parent() == Some(from) {
+            self.report_move(to, env);
+        } else if to != from {
+            self.announce_move(to, env);
+        }
+    }
+
+    /// Like [`look`](Self::look), but one step from where an untimed game stands takes it along.
+    pub(super) fn step(&mut self, step: Step, env: &mut Env) {
+        let at_the_game = self.play().is_some_and(|play| play.live == self.document.cursor());
+        self.look(step, env);
+        if at_the_game && matches!(step, Step::Back | Step::Forward | Step::End) {
+            self.follow_cursor(env);
+        }
+    }
+
+    /// Lets the move that led to `node` be heard, as a sound and by screen readers.
+    pub(super) fn report_move(&self, node: NodeId, env: &mut Env) {
+        self.announce_move(node, env);
+        if let Some((before, mv)) = move_at(self.document.game(), node) {
+            env.sound(sound_of(before, mv));
+        }
+    }
+
+    fn announce_move(&self, node: NodeId, env: &mut Env) {
+        let ending = self.ending(node, &env.settings);
+        env.announce(match move_at(self.document.game(), node) {
+            Some((before, mv)) => Announcement::Move(Box::new(*before), mv, ending),
+            None => Announcement::StartPosition,
+        });
+    }
+}

@@ -1,0 +1,279 @@
+//! Opening, saving, copying, pasting and quitting. What cannot be read leaves the boards untouched.
+
+mod opening;
+mod saving;
+
+use std::path::{Path, PathBuf};
+
+use tabiya_core::pgn;
+use tabiya_library::{Locator, Opened, Origin};
+
+use super::action::DiskTask;
+use super::boards::{Boards, Placement};
+use super::document::BoardId;
+use super::engines::EnginesAction;
+use super::env::Env;
+use super::message::Message;
+use super::my_games::MyGames;
+use super::{Action, Effect};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Pgn,
+    Fen,
+    Png,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Pgn => "pgn",
+            Format::Fen => "fen",
+            Format::Png => "png",
+        }
+    }
+
+    fn names(self, path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(self.extension()))
+    }
+}
+
+/// Why the user is asked for a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save(Format),
+    Pieces,
+    Engine,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Purpose::Open => "Open a game or position",
+            Purpose::Save(Format::Pgn) => "Save the game",
+            Purpose::Save(Format::Fen) => "Save the position",
+            Purpose::Save(Format::Png) => "Export the board",
+            Purpose::Pieces => "Choose a folder of twelve pieces",
+            Purpose::Engine => "Choose a UCI engine",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfExists {
+    Ask,
+    Replace,
+    Append,
+}
+
+/// A question that a file operation waits on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prompt {
+    Exists(Format, PathBuf),
+    /// Another program changed the game in this file.
+    Changed(PathBuf),
+    /// No native dialog can open; the path is a suggestion.
+    TypePath(Purpose, PathBuf),
+    /// This tab is to be closed, and has unsaved work.
+    Close(BoardId),
+    /// The window is to be closed, and its work is nowhere on disk, for this reason.
+    Quit(String),
+}
+
+/// What is to be written once there is a path for it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Board(BoardId),
+    /// The games of this file.
+    Collection(PathBuf),
+    /// Every game that is in no file.
+    UnsavedWork,
+}
+
+pub enum FileAction {
+    /// Asks for a path. One for saving is for the subject that was last given.
+    Pick(Purpose),
+    /// `confirmed`: a native dialog has asked about replacing this very path.
+    Picked {
+        purpose: Purpose,
+        path: PathBuf,
+        confirmed: bool,
+    },
+    Ask(Option<Prompt>),
+
+    Open(PathBuf, Option<Locator>, Placement),
+    Opened {
+        path: PathBuf,
+        opened: Box<Opened>,
+        placement: Placement,
+    },
+    LoadFen(String, Placement),
+    Paste(String),
+    CopyFen(BoardId),
+    CopyPgn(BoardId),
+
+    Save(BoardId),
+    SaveAndClose(BoardId),
+    SaveAs(Subject, Format),
+    Write(Format, PathBuf, IfExists),
+    Saved(BoardId, Result<Origin, Unsaved>),
+    /// Where a save of the last run put this board's game, if it got through.
+    FoundSaved(BoardId, Option<Origin>),
+    Exported(Result<PathBuf, Unsaved>),
+
+    /// Closes the window once all work is on disk.
+    Quit,
+    Remembered(Result<(), String>),
+    QuitAnyway,
+}
+
+pub enum Unsaved {
+    Ask(Prompt),
+    Failed(String),
+}
+
+pub struct Files {
+    my_games: PathBuf,
+    /// The folder of pasted collections.
+    pasted: PathBuf,
+    prompt: Option<Prompt>,
+    subject: Subject,
+    /// The tab to close once it is saved.
+    closing: Option<BoardId>,
+    /// The user has asked to quit, and saves are still running.
+    quitting: bool,
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+impl Files {
+    pub(super) fn new(my_games: PathBuf, pasted: PathBuf, board: BoardId) -> Files {
+        Files {
+            my_games,
+            pasted,
+            prompt: None,
+            subject: Subject::Board(board),
+            closing: None,
+            quitting: false,
+        }
+    }
+
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
+    }
+
+    /// Whether these are pasted games, which have no file of the user's yet.
+    pub fn is_pasted(&self, path: &Path) -> bool {
+        path.parent() == Some(&self.pasted)
+    }
+
+    /// True once for each wish to quit, when no save is left.
+    pub(super) fn is_ready_to_quit(&mut self, is_saving: bool) -> bool {
+        !is_saving && std::mem::take(&mut self.quitting)
+    }
+
+    pub(super) fn update(
+        &mut self,
+        action: FileAction,
+        boards: &mut Boards,
+        my_games: &MyGames,
+        env: &mut Env,
+    ) {
+        match action {
+            FileAction::Pick(purpose) => self.pick(purpose, boards, env),
+            FileAction::Picked { purpose, path, confirmed } => {
+                self.prompt = None;
+                env.then(picked(purpose, path, confirmed));
+            }
+            FileAction::Ask(prompt) => self.prompt = prompt,
+
+            FileAction::Open(path, locator, placement) => {
+                env.disk(DiskTask::Open(path, locator, placement))
+            }
+            FileAction::Opened { path, opened, placement } => {
+                self.opened(path, *opened, placement, boards, env)
+            }
+            FileAction::LoadFen(fen, placement) => opening::load_fen(&fen, placement, boards, env),
+            FileAction::Paste(text) => self.paste(text, boards, env),
+            FileAction::CopyFen(id) => {
+                copy(boards.get(id).map(|it| it.shown().0.fen()), Message::FenCopied, env);
+            }
+            FileAction::CopyPgn(id) => {
+                copy(
+                    boards.get(id).map(|it| pgn::write(it.document().game())),
+                    Message::PgnCopied,
+                    env,
+                );
+            }
+
+            FileAction::Save(id) => self.save(id, false, boards, env),
+            FileAction::SaveAndClose(id) => self.save(id, true, boards, env),
+            FileAction::SaveAs(subject, format) => {
+                (self.subject, self.closing) = (subject, None);
+                self.pick(Purpose::Save(format), boards, env);
+            }
+            FileAction::Write(format, path, if_exists) => {
+                self.write(format, path, if_exists, boards, my_games, env)
+            }
+            FileAction::Saved(id, outcome) => self.saved(id, outcome, boards, env),
+            FileAction::FoundSaved(id, origin) => {
+                if let Some(board) = boards.get_mut(id) {
+                    board.document_mut().saved(origin, env);
+                }
+            }
+            FileAction::Exported(outcome) => self.exported(outcome, env),
+
+            FileAction::Quit => self.quitting = true,
+            FileAction::Remembered(Err(cause))
+                if !saving::unsaved_work(boards, my_games).is_empty() =>
+            {
+                self.prompt = Some(Prompt::Quit(cause));
+            }
+            FileAction::Remembered(_) | FileAction::QuitAnyway => env.effect(Effect::CloseWindow),
+        }
+    }
+
+    fn pick(&mut self, purpose: Purpose, boards: &Boards, env: &mut Env) {
+        self.prompt = None;
+        let folder = env.settings.recent.first().and_then(|path| path.parent());
+        let mut place = folder.unwrap_or(Path::new("")).to_owned();
+        if let Purpose::Save(format) = purpose {
+            place.push(self.suggested_name(format, boards));
+        }
+        env.effect(Effect::Pick(purpose, place));
+    }
+}
+
+fn picked(purpose: Purpose, mut path: PathBuf, mut confirmed: bool) -> Action {
+    match purpose {
+        Purpose::Open => Action::File(FileAction::Open(path, None, Placement::NewTab)),
+        Purpose::Pieces => Action::UsePieces(path),
+        Purpose::Engine => Action::Engines(EnginesAction::Probe(path)),
+        Purpose::Save(mut format) => {
+            if format == Format::Pgn && Format::Fen.names(&path) {
+                format = Format::Fen;
+            }
+            if !format.names(&path) {
+                path.add_extension(format.extension());
+                confirmed = false;
+            }
+            // A PGN file may hold a life's games, so replacing one is always asked about.
+            let replace = confirmed && format != Format::Pgn;
+            Action::File(FileAction::Write(
+                format,
+                path,
+                if replace { IfExists::Replace } else { IfExists::Ask },
+            ))
+        }
+    }
+}
+
+fn copy(text: Option<String>, done: Message, env: &mut Env) {
+    if let Some(text) = text {
+        env.effect(Effect::Copy(text));
+        env.tell(done);
+    }
+}

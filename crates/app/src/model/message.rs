@@ -1,0 +1,121 @@
+//! What the model has to say. [`crate::words`] puts it into English.
+
+use std::path::PathBuf;
+
+use tabiya_core::pgn::Problem;
+use tabiya_core::{Color, Move, Position};
+
+use super::board::ending::Ending;
+use super::document::{BoardId, Limit};
+
+/// A `String` is a cause, in the words of the library or the engine that met it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Message {
+    Saved(PathBuf),
+    SavedInMyGames,
+    KeptInMyGames,
+    WorkOfAnotherWindow,
+    FenCopied,
+    PgnCopied,
+    DrawDeclined(Color),
+    /// The computer now plays this side, or none.
+    ComputerPlays(Option<Color>),
+    NoFurtherGame,
+
+    /// What was wrong in the text of the game on a board.
+    Flaws(BoardId, Source, Vec<Problem>),
+    FenMended(BoardId, String),
+    Warning(String),
+
+    Unreadable(Source, Vec<Problem>),
+    BadFen {
+        cause: String,
+        column: usize,
+    },
+    NothingToPaste,
+    CannotOpen(String),
+    CannotSave(String),
+    CannotKeep(String),
+    CannotRemember(String),
+    PastLimit(Limit),
+    BadTag(String),
+    NoSuchChess960Position,
+    EngineFailed(String),
+    IllegalEngineMove,
+    CannotDraw(String),
+    CannotUsePieces(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    File(PathBuf),
+    Clipboard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Goes by itself.
+    News,
+    Warning,
+    Error,
+}
+
+/// What an error is about. It goes when the same thing next succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Opening,
+    Saving,
+    MyGames,
+    Recovery,
+    Editing,
+    Engine,
+    Pieces,
+}
+
+impl Message {
+    pub fn severity(&self) -> Severity {
+        match self {
+            _ if self.topic().is_some() => Severity::Error,
+            Message::Flaws(..) | Message::FenMended(..) | Message::Warning(_) => Severity::Warning,
+            _ => Severity::News,
+        }
+    }
+
+    /// Every error has one.
+    pub fn topic(&self) -> Option<Topic> {
+        use Message::*;
+        Some(match self {
+            Unreadable(..) | BadFen { .. } | NothingToPaste | CannotOpen(_) => Topic::Opening,
+            NoSuchChess960Position => Topic::Opening,
+            CannotSave(_) | CannotDraw(_) => Topic::Saving,
+            CannotKeep(_) => Topic::MyGames,
+            CannotRemember(_) => Topic::Recovery,
+            PastLimit(_) | BadTag(_) => Topic::Editing,
+            EngineFailed(_) | IllegalEngineMove => Topic::Engine,
+            CannotUsePieces(_) => Topic::Pieces,
+            _ => return None,
+        })
+    }
+
+    /// The one board beside which it shows.
+    pub fn board(&self) -> Option<BoardId> {
+        match *self {
+            Message::Flaws(board, ..) | Message::FenMended(board, _) => Some(board),
+            _ => None,
+        }
+    }
+}
+
+/// An event that screen readers speak.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Announcement {
+    /// A move with the position that it was made in, and the ending that it brought.
+    Move(Box<Position>, Move, Option<Ending>),
+    StartPosition,
+    GameOver(Ending),
+    NewGame,
+    Opened,
+    TakenBack,
+    ShortOfTime(Color),
+    ReviewReady,
+}

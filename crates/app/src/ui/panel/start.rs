@@ -1,0 +1,33 @@
+//! What a board without moves offers.
+
+use egui::{Button, Label, Ui, vec2};
+
+use crate::ui::Output;
+use crate::ui::command::{Command, Page};
+use crate::ui::theme::{CONTROL_HEIGHT, space};
+use crate::ui::widgets::{caption, primary};
+
+const ADVICE: &str =
+    "Drag a piece to move it. Drag with the right button to draw an arrow. Press ? for the keys.";
+
+pub fn show(ui: &mut Ui, can_continue: bool, out: &mut Output) {
+    ui.spacing_mut().item_spacing = vec2(space::XS, space::XS + 2.0);
+    ui.spacing_mut().button_padding.x = space::XS;
+    let whole = vec2(ui.available_width(), CONTROL_HEIGHT + space::XS);
+    let half = vec2((whole.x - space::XS) / 2.0, whole.y);
+    let mut button = |ui: &mut Ui, size, button: Button, command| {
+        if ui.add_sized(size, button).clicked() {
+            out.run(command);
+        }
+    };
+    let new_game = primary(ui, "New game…");
+    button(ui, whole, new_game, Command::Show(Page::NewGame));
+    ui.add_enabled_ui(can_continue, |ui| {
+        button(ui, whole, Button::new("Continue your game"), Command::Continue)
+    });
+    ui.horizontal(|ui| {
+        button(ui, half, Button::new("Open a file…"), Command::Open);
+        button(ui, half, Button::new("Paste FEN/PGN"), Command::Paste);
+    });
+    ui.add(Label::new(caption(ADVICE)).wrap());
+}
