@@ -7,6 +7,7 @@ mod export;
 mod format;
 mod info;
 mod input;
+mod library;
 mod perft;
 mod puzzles;
 mod repertoire;
@@ -52,6 +53,12 @@ enum Command {
     Repertoire(repertoire::Args),
     /// Write the puzzles of a file's games, or the built-in ones, as CSV
     Puzzles(puzzles::Args),
+    /// Build or refresh the index of a file
+    Index(Input),
+    /// Print the moves that are played in a position, with their results, as JSON
+    Explore(library::ExploreArgs),
+    /// Write the games that fit some filters as PGN
+    Search(library::SearchArgs),
 }
 
 fn main() -> ExitCode {
@@ -68,6 +75,9 @@ fn main() -> ExitCode {
         Command::Endgame(args) => endgame::run(&args),
         Command::Repertoire(args) => repertoire::run(&args),
         Command::Puzzles(args) => puzzles::run(&args),
+        Command::Index(input) => library::index(&input),
+        Command::Explore(args) => library::explore(&args),
+        Command::Search(args) => library::search(&args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe, as `head` does, has all that they wanted.

@@ -10,6 +10,7 @@ use tabiya_core::Game;
 use tabiya_core::pgn::{self, Charset, Encoding, Reader, Record, RecordKind};
 
 use super::atomic::Replacement;
+use super::index::stamp::{self, Edit, Stamp};
 use super::list::{hash, open_regular};
 use super::unpack::Compression;
 use super::{Locator, StorageError, write_atomically};
@@ -77,7 +78,6 @@ impl Origin {
             replaces: base + record.span().start..base + record.span().end,
             charset: charset_shown_by(record),
             line_break: line_break(record),
-            margins: (0, 0),
         })
     }
 
@@ -150,21 +150,7 @@ pub fn create(path: &Path, game: &Game) -> Result<Origin, StorageError> {
 /// Adds `game` to the end of a file, which is created if need be. It takes the file's encoding if
 /// it fits, and UTF-8 if not.
 pub fn append(path: &Path, game: &Game) -> Result<Origin, StorageError> {
-    let add = || {
-        let text = export(game)?;
-        // Two instances that both find no file must have the same one to lock.
-        if !path.try_exists()? {
-            File::options().append(true).create(true).open(path)?;
-        }
-        let replacement = Replacement::begin(path)?;
-        ensure_unpacked(path)?;
-        let old = replacement.old_file().ok_or(io::ErrorKind::NotFound)?;
-        let place = end_of(old)?;
-        let charset =
-            Some(place.charset_for(&text, old, None)?).filter(|it| it.encode(&text).is_ok());
-        splice(replacement, path, &place, &text, charset.unwrap_or(Charset::UTF_8))
-    };
-    add().map_err(StorageError::writing(path))
+    Ok(super::append_all(path, [game])?.remove(0))
 }
 
 pub(super) fn ensure_unpacked(path: &Path) -> io::Result<()> {
@@ -193,8 +179,6 @@ struct Place {
     /// `None` for ASCII.
     charset: Option<Charset>,
     line_break: &'static str,
-    /// How many line breaks to put before the game and after it.
-    margins: (usize, usize),
 }
 
 impl Place {
@@ -252,25 +236,6 @@ pub(super) fn nearest<T>(
     Ok(best.map(|(_, found)| found))
 }
 
-/// The place after the last game, with a blank line between.
-fn end_of(mut file: &File) -> io::Result<Place> {
-    let mut reader = reader_at(file, 0, None)?;
-    let mut line_break = "\n";
-    while let Some(record) = reader.next_record()? {
-        if record.kind() == RecordKind::Game {
-            line_break = self::line_break(&record);
-        }
-    }
-    let (encoding, len) = (reader.encoding(), file.metadata()?.len());
-    let mut tail = Vec::new();
-    file.seek(SeekFrom::Start(len.saturating_sub(8)))?;
-    file.read_to_end(&mut tail)?;
-    let has_breaks = |count: &usize| tail.ends_with(&encoding.encode(&line_break.repeat(*count)));
-    let before = if len == 0 { 0 } else { 2 - (1..=2).filter(has_breaks).count() };
-    let charset = (encoding != Encoding::EightBit).then(|| Charset::unicode(encoding));
-    Ok(Place { replaces: len..len, charset, line_break, margins: (before, 2) })
-}
-
 fn line_break(record: &Record) -> &'static str {
     if memchr::memmem::find(record.stored(), b"\r\n").is_some() { "\r\n" } else { "\n" }
 }
@@ -283,28 +248,29 @@ fn splice(
     text: &str,
     charset: Charset,
 ) -> io::Result<Origin> {
-    let Place { replaces, line_break, margins, .. } = place;
+    let Place { replaces, line_break, .. } = place;
     let mut old = replacement.old_file().ok_or(io::ErrorKind::NotFound)?;
     let mut new = replacement.new_file();
     let text = text.replace('\n', line_break);
-    let encode =
-        |text: &str| charset.encode(text).map(Vec::from).or(Err(io::ErrorKind::InvalidData));
+    let bytes = charset.encode(&text).or(Err(io::ErrorKind::InvalidData))?;
+    let origin = Origin::new(path, replaces.start, &text, charset);
 
     old.rewind()?;
     io::copy(&mut old.take(replaces.start), &mut new)?;
-    new.write_all(&encode(&line_break.repeat(margins.0))?)?;
-    let origin = Origin::new(path, new.stream_position()?, &text, charset);
-    new.write_all(&encode(&(text + &line_break.repeat(margins.1)))?)?;
+    new.write_all(&bytes)?;
     old.seek(SeekFrom::Start(replaces.end))?;
     io::copy(&mut old, &mut new)?;
 
-    // Where no game started before, the text in front might swallow this one.
-    let found =
-        if replaces.is_empty() { origin.find_anywhere(new) } else { origin.find_where_it_was(new) };
-    if found?.is_none_or(|found| found.replaces.start != origin.offset) {
+    if origin.find_where_it_was(new)?.is_none() {
         return Err(io::Error::other("it is not PGN, or is damaged where the game would go"));
     }
+    let before = Stamp::from(&old.metadata()?);
     replacement.commit()?;
+    stamp::note_edits(
+        path,
+        before,
+        vec![Edit { replaced: replaces.clone(), len: bytes.len() as u64 }],
+    );
     Ok(origin)
 }
 

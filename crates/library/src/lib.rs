@@ -6,16 +6,22 @@ mod atomic;
 mod cache;
 #[cfg(test)]
 mod charset_tests;
+pub mod collection;
 mod convert;
 mod durable;
 mod error;
+pub mod explorer;
 mod games;
+pub mod index;
 pub mod list;
 mod lock;
 mod name;
 mod open;
+mod parallel;
 mod reviews;
+pub mod search;
 mod slot;
+pub mod tags;
 #[cfg(test)]
 mod tests;
 pub mod unpack;
@@ -23,8 +29,10 @@ pub mod versioned;
 
 pub use atomic::write_atomically;
 pub use cache::cache_folder;
+pub use collection::append_all;
 pub use convert::convert_to_utf8;
 pub use error::StorageError;
+pub use explorer::builtin;
 pub use games::{Origin, append, create, find_saved, read_again, save};
 pub use list::Locator;
 pub use name::PlayerName;

@@ -6,6 +6,7 @@ mod conformance;
 mod data;
 mod dist;
 mod levels;
+mod library;
 mod matches;
 mod nnue;
 mod perft_race;
@@ -24,8 +25,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Time `tabiya-cli check` beside pgn-reader with shakmaty
     BenchCheck(pgn_bench::CheckArgs),
-    /// Time the game list on a million games
-    BenchList(pgn_bench::ListArgs),
+    /// Time the index, the explorer and searches beside Scid
+    BenchIndex(library::bench::Args),
     /// Count the nodes that two search threads get through beside one
     BenchThreads(bench_threads::Args),
     /// Time the start of the app under Xvfb, and measure it at rest
@@ -46,6 +47,8 @@ enum Task {
     TrainGpu(nnue::train_gpu::Args),
     /// Train and measure the levels
     Levels(levels::Args),
+    /// Count the moves for the sources that the explorer has built in
+    Explorer(library::counts::Args),
     /// Measure the review and the opening names
     Review(review::Args),
     /// Mine, rate and measure the built-in puzzles
@@ -59,7 +62,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Conformance(args) => conformance::run(&args),
         Task::BenchCheck(args) => pgn_bench::check(&args),
-        Task::BenchList(args) => pgn_bench::list(&args),
+        Task::BenchIndex(args) => library::bench::run(&args),
         Task::BenchThreads(args) => bench_threads::run(&args),
         Task::BenchWindow(args) => bench_window::run(&args),
         Task::PerftSuites(args) => perft_suites::run(&args),
@@ -70,6 +73,7 @@ fn main() -> anyhow::Result<()> {
         Task::Train(args) => nnue::train::run(&args),
         Task::TrainGpu(args) => nnue::train_gpu::run(&args),
         Task::Levels(args) => levels::run(args),
+        Task::Explorer(args) => library::counts::run(&args),
         Task::Review(args) => review::run(&args),
         Task::Puzzles(task) => puzzles::run(&task),
         Task::Dist => dist::run(),

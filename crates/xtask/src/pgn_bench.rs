@@ -1,18 +1,14 @@
-//! How fast big PGN files are checked and listed. CPU time and memory come from Linux's `/proc`.
+//! How fast big PGN files are checked. CPU time and memory come from Linux's `/proc`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use tabiya_core::Color;
 use tempfile::NamedTempFile;
 
 use crate::data;
-use tabiya_library::list::{Column, Filter, Index, Listing, Progress, Query, Sort};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -24,21 +20,11 @@ pub struct CheckArgs {
     rounds: u8,
 }
 
-#[derive(clap::Args)]
-pub struct ListArgs {
-    /// The data folder
-    #[arg(long, default_value = data::DEFAULT)]
-    data: PathBuf,
-    /// How often the master games are repeated
-    #[arg(long, default_value_t = 12)]
-    copies: usize,
-}
-
 pub fn check(args: &CheckArgs) -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut ours = build(&root, &["--package", "tabiya-cli"], "tabiya-cli")?;
     let mut peer = build(&root.join("benches/peers"), &[], "pgn-reader-check")?;
-    let games = master_games(&args.data, 1)?;
+    let games = master_games(&args.data)?;
     ours.arg("check");
     let mut runs = [("tabiya-cli check", &mut ours), ("pgn-reader, shakmaty", &mut peer)]
         .map(|(name, command)| (name, command.arg(games.path()), Vec::new(), Vec::new()));
@@ -58,34 +44,6 @@ pub fn check(args: &CheckArgs) -> Result<()> {
     Ok(())
 }
 
-pub fn list(args: &ListArgs) -> Result<()> {
-    let games = master_games(&args.data, args.copies)?;
-    let (memory, cpu, started) = (megabytes("VmRSS")?, cpu_seconds(Whose::Own)?, Instant::now());
-    let (wake, woken) = mpsc::channel();
-    let index = Index::open(games.path().into(), Query::default(), move || _ = wake.send(()));
-    let wait = |is_done: &dyn Fn(&Listing) -> bool| {
-        woken.iter().map(|()| index.listing()).find(|it| is_done(it)).context("the index stopped")
-    };
-
-    wait(&|_| true)?;
-    println!("first rows after {:.3} s", started.elapsed().as_secs_f64());
-    let whole = wait(&|listing| !matches!(listing.progress, Progress::Reading(_)))?;
-    ensure!(whole.progress == Progress::Complete, "{:?}", whole.progress);
-    let (elapsed, cpu) = (started.elapsed().as_secs_f64(), cpu_seconds(Whose::Own)? - cpu);
-    println!("{} games after {elapsed:.1} s, with {cpu:.1} s of CPU", whole.total());
-
-    let sort = Sort { column: Column::Player(Color::White), descending: false };
-    for (name, player) in [("sorted by White", ""), ("filtered by player", "kasparov")] {
-        let query = Query { filter: Filter { player: player.into(), ..Filter::default() }, sort };
-        let asked = Instant::now();
-        index.ask(query.clone());
-        let games = wait(&|listing| listing.query == query)?.len();
-        println!("{games} games {name} in {} ms", asked.elapsed().as_millis());
-    }
-    println!("{} MB more memory at the peak", megabytes("VmHWM")? - memory);
-    Ok(())
-}
-
 /// Builds a program of the package in `folder` for release, and gives the command that runs it.
 fn build(folder: &Path, options: &[&str], program: &str) -> Result<Command> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
@@ -94,23 +52,22 @@ fn build(folder: &Path, options: &[&str], program: &str) -> Result<Command> {
     Ok(Command::new(folder.join("target/release").join(program)))
 }
 
-fn master_games(data: &Path, copies: usize) -> Result<NamedTempFile> {
+fn master_games(data: &Path) -> Result<NamedTempFile> {
     let mut file = NamedTempFile::new()?;
     for name in data::MASTERS {
-        let bytes = data::read(&data.join(name))?;
-        (0..copies).try_for_each(|_| file.write_all(&bytes))?;
+        file.write_all(&data::read(&data.join(name))?)?;
     }
     Ok(file)
 }
 
 #[derive(Clone, Copy)]
-enum Whose {
+pub enum Whose {
     Own,
     Children,
 }
 
 /// User and system time together.
-fn cpu_seconds(whose: Whose) -> Result<f64> {
+pub fn cpu_seconds(whose: Whose) -> Result<f64> {
     const TICKS_A_SECOND: f64 = 100.0;
     let stat = fs::read_to_string("/proc/self/stat").context("this benchmark needs Linux")?;
     let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
@@ -118,7 +75,7 @@ fn cpu_seconds(whose: Whose) -> Result<f64> {
     Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / TICKS_A_SECOND)
 }
 
-fn megabytes(field: &str) -> Result<u64> {
+pub fn megabytes(field: &str) -> Result<u64> {
     let status = fs::read_to_string("/proc/self/status").context("this benchmark needs Linux")?;
     let line = status.lines().find(|line| line.starts_with(field)).context("no memory figure")?;
     Ok(line.split_whitespace().nth(1).unwrap_or_default().parse::<u64>()? * 1024 / 1_000_000)

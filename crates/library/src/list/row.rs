@@ -1,13 +1,15 @@
 //! What the list knows of each game.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZero;
 use std::sync::Arc;
 
 use tabiya_core::GameResult;
 use tabiya_core::pgn::{Bookmark, Record, RecordKind};
+
+pub(super) use crate::name::plain;
+pub use crate::tags::Date;
 
 /// Where a listed game was, and how to know it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,35 +72,6 @@ fn decided(text: &str) -> Option<GameResult> {
     }
 }
 
-/// A year, month and day, each zero if it is unknown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Date(pub u16, pub u8, pub u8);
-
-impl Date {
-    /// Reads `2024.03.05`, `2024-03` or `2024.??.??`.
-    pub fn parse(text: &str) -> Option<Date> {
-        let mut parts = text.trim().split(['.', '-', '/']);
-        let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
-        let mut next = |most| match parts.next() {
-            None | Some("" | "?" | "??") => Some(0),
-            Some(part) => part.parse().ok().filter(|&number| number <= most),
-        };
-        let date = Date(year, next(12)?, next(31)?);
-        parts.next().is_none().then_some(date)
-    }
-}
-
-impl fmt::Display for Date {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Date(0, ..) => Ok(()),
-            Date(year, 0, _) => write!(f, "{year}"),
-            Date(year, month, 0) => write!(f, "{year}.{month:02}"),
-            Date(year, month, day) => write!(f, "{year}.{month:02}.{day:02}"),
-        }
-    }
-}
-
 /// The name of a player or an event, stored once however many games have it. Empty if unknown.
 #[derive(Clone, Debug)]
 pub struct Name(Arc<Spelling>);
@@ -145,11 +118,6 @@ impl PartialEq for Name {
 }
 
 impl Eq for Name {}
-
-/// Lower-case ASCII, so that "muller" finds Müller and sorts beside him.
-pub(super) fn plain(text: &str) -> String {
-    deunicode::deunicode_with_tofu_cow(text, "?").to_ascii_lowercase()
-}
 
 #[derive(Default)]
 pub(super) struct Names {
