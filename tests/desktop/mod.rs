@@ -12,8 +12,8 @@ use tempfile::TempDir;
 /// Only a guard against hanging: a busy machine may be slow.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// The board's top left corner and the side of a square, in the window's default size.
-const BOARD_CORNER: (u32, u32) = (94, 49);
-const SQUARE: u32 = 82;
+const BOARD_CORNER: (u32, u32) = (99, 46);
+const SQUARE: u32 = 88;
 
 /// A process that is killed when dropped.
 struct Process(Child);

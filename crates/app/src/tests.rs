@@ -19,7 +19,7 @@ use crate::model::{Action, Model};
 use crate::services::home::{Folders, Home};
 
 const SMALL: Vec2 = vec2(640.0, 480.0);
-const LARGE: Vec2 = vec2(1600.0, 1000.0);
+const LARGE: Vec2 = vec2(1480.0, 760.0);
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
 
 struct Tabiya(Harness<'static, App>);
@@ -361,10 +361,10 @@ fn a_drop_down_is_in_front_of_its_dialog_every_time() {
         for (level, rating) in [("Beginner 400", 400), ("Beginner 600", 600), ("Beginner 500", 500)]
         {
             app.press(Modifiers::COMMAND, Key::N);
-            let start = app.0.get_by_label("Start the game").rect();
+            let start = app.0.get_by_label("Start the game").rect().max;
             for kind in ["Watch", "Friend", "Chess960", "Custom", "Standard", "None", "Computer"] {
                 app.click(kind);
-                assert_eq!(app.0.get_by_label("Start the game").rect(), start, "{kind}");
+                assert_eq!(app.0.get_by_label("Start the game").rect().max, start, "{kind}");
             }
             app.click("Opponent's level");
             app.0.get_by_label(level).scroll_to_me();

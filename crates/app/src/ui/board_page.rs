@@ -37,7 +37,7 @@ impl BoardPage {
         out: &mut Output,
     ) {
         if self.shown.replace(board.id()) != Some(board.id()) {
-            widget.drop_selection();
+            widget.turn_to_another_game();
             self.editor = EditorPage::default();
         }
         if let Some(editor) = board.editor() {

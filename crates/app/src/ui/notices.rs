@@ -1,6 +1,6 @@
 //! News in the top bar, and problems in a place of their own, so that neither covers anything.
 
-use egui::{Frame, Label, Panel, RichText, Stroke, Ui, Vec2};
+use egui::{Frame, Label, Panel, RichText, Role, Stroke, Ui, Vec2, WidgetInfo};
 
 use super::theme::{Palette, RADIUS, size, space};
 use super::widgets::{Icon, icon, sized_icon_button};
@@ -50,7 +50,8 @@ fn problem(ui: &mut Ui, message: &Message, out: &mut Output) {
     let frame = Frame::new().fill(palette.surface).stroke(Stroke::new(1.0, color));
     frame.corner_radius(RADIUS).inner_margin(space::XS + 2.0).show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            ui.label(icon(symbol).size(size::BODY).color(color)).accessible_name("Notice");
+            let sign = ui.label(icon(symbol).size(size::BODY).color(color));
+            sign.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Notice"));
             ui.vertical(|ui| {
                 ui.set_width(ui.available_width() - ROW - space::XS);
                 let text = RichText::new(message.to_string()).size(size::SMALL + 1.0);

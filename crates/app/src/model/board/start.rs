@@ -108,8 +108,8 @@ impl Board {
         let Some(play) = self.play() else { return false };
         let (game, terms) = (self.document.game(), &play.terms);
         let begun = game.main_line().take(terms.given_plies).last().unwrap_or(NodeId::ROOT);
-        let machine_opens = terms.people() == 1 && !terms.is_person(game[begun].position().turn());
-        game.main_line().count() <= terms.given_plies + usize::from(machine_opens)
+        !self.document.is_played()
+            && game.main_line().count() <= terms.given_plies + 1
             && game.result() == GameResult::Unfinished
             && game[begun].notes().is_empty()
             && game[begun].children().len() <= 1

@@ -41,11 +41,10 @@ impl Board {
         let reopened = play.is_over() || self.document.game().result() != GameResult::Unfinished;
         let mut clock = play.clock;
         if let Some(clock) = &mut clock {
-            // The first move takes no time, but earns its increment like any other.
-            if clock.running().is_none() {
-                clock.start(mover, env.now);
+            match clock.running() {
+                Some(_) => clock.press(env.now),
+                None => clock.credit(mover),
             }
-            clock.press(env.now);
         }
         let played = self.document.edit(|game| {
             let node = game.play(from, mv).ok()?;
@@ -75,13 +74,17 @@ impl Board {
         play.countdown_until = None;
         play.rating_change = None;
         play.draw_offer = play.draw_offer.filter(|&offerer| offerer == mover);
+        let machine_opens = !play.terms.is_person(mover)
+            && self.document.game()[from].ply() == play.terms.given_plies;
         if env.settings.turn_board && play.terms.people() == 2 {
             self.bottom = !mover;
         }
         self.aids.hint = None;
         // No undo may take a played move out of the game.
         self.document.forget_history();
-        self.document.mark_played();
+        if !machine_opens {
+            self.document.mark_played();
+        }
         if self.document.cursor() == from {
             self.document.step(Step::To(node));
         }

@@ -71,9 +71,9 @@ impl BoardWidget {
         self.gesture.wants_key(key) || self.cursor.wants_key(key) || self.lent_keys.contains(&key)
     }
 
-    /// Lets go of the selected piece, when the board turns to another game.
-    pub fn drop_selection(&mut self) {
-        self.gesture = Gesture::Idle;
+    /// Lets go of the selected piece, and shows the next position without gliding to it.
+    pub fn turn_to_another_game(&mut self) {
+        (self.gesture, self.motion) = (Gesture::Idle, Motion::default());
         self.waiting.clear();
         self.lent_keys.clear();
     }

@@ -8,7 +8,7 @@ use crate::model::boards::BoardsAction;
 use crate::model::terms::{NewGame, Seat, Side, Start, TABIYA, Timing};
 use crate::model::{Action, Model};
 use crate::ui::Output;
-use crate::ui::theme::space;
+use crate::ui::theme::{CONTROL_HEIGHT, space};
 use crate::ui::widgets::{primary_button, segmented};
 use crate::words;
 
@@ -137,6 +137,7 @@ impl NewGameDialog {
             self.custom_time |= chip("Custom", self.custom_time);
         });
         ui.horizontal(|ui| {
+            ui.set_min_height(CONTROL_HEIGHT);
             if self.custom_time {
                 let timing = timing.get_or_insert(Timing::new(10, 0));
                 let mut minutes = f64::from(timing.seconds) / 60.0;
@@ -203,6 +204,7 @@ fn start(ui: &mut Ui, start: &mut Start) {
         [(Start::Standard, "Standard"), (shuffled, "Chess960"), (Start::Board, "As on the board")];
     segmented(ui, start, &starts);
     ui.horizontal(|ui| {
+        ui.set_min_height(CONTROL_HEIGHT);
         if let Start::Chess960(number) = start {
             let numbered = Some(number.unwrap_or(STANDARD_NUMBER));
             segmented(ui, number, &[(None, "At random"), (numbered, "By number")]);

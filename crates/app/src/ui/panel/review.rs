@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, summary: Option<&Summary>, view: View, out: &mut Output
     row(ui, RichText::default(), |ui, color| _ = ui.label(caption(color.to_string())));
     row(ui, "Accuracy".into(), |ui, color| {
         let text = summary.accuracy[color.index()].map_or("–".into(), |it| format!("{it:.0}%"));
-        ui.label(strong(&text)).accessible_name(format!("{color}'s accuracy {text}"));
+        let name = format!("{color}'s accuracy {text}");
+        let info = || egui::WidgetInfo::labeled(egui::Role::Label, true, &name);
+        ui.label(strong(&text)).widget_info(info);
     });
     for (judgement, name) in COUNTS {
         let tone = glyphs::judgement_color(judgement, Palette::of(ui));

@@ -22,9 +22,9 @@ pub fn show(ui: &mut Ui, can_continue: bool, out: &mut Output) {
     };
     let new_game = primary(ui, "New game…");
     button(ui, whole, new_game, Command::Show(Page::NewGame));
-    ui.add_enabled_ui(can_continue, |ui| {
-        button(ui, whole, Button::new("Continue your game"), Command::Continue)
-    });
+    if can_continue {
+        button(ui, whole, Button::new("Continue your game"), Command::Continue);
+    }
     ui.horizontal(|ui| {
         button(ui, half, Button::new("Open a file…"), Command::Open);
         button(ui, half, Button::new("Paste FEN/PGN"), Command::Paste);
