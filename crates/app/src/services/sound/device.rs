@@ -30,7 +30,7 @@ impl Device {
         let mut sink = DeviceSinkBuilder::from_default_device()
             .ok()?
             .with_buffer_size(BufferSize::Fixed(BUFFER_FRAMES))
-            .with_error_callback(move |_| alarm.raise())
+            .with_error_callback(move |error| alarm.raise(error.kind()))
             .open_sink_or_fallback()
             .ok()?;
         sink.log_on_drop(false);

@@ -9,6 +9,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rodio::cpal::ErrorKind;
+
 use crate::look::Sound;
 use device::Device;
 
@@ -76,8 +78,16 @@ trait Output {
 struct Alarm(Arc<AtomicU32>);
 
 impl Alarm {
-    fn raise(&self) {
-        if self.0.fetch_add(1, Ordering::Relaxed) >= FATAL_ERRORS {
+    /// Windows and macOS say only once that the device is gone or has changed.
+    fn raise(&self, kind: ErrorKind) {
+        let is_final = match kind {
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => true,
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => false,
+            // Any other error ends a stream on Windows, and none does on Linux.
+            _ => cfg!(windows),
+        };
+        let weight = if is_final { FATAL_ERRORS } else { 1 };
+        if self.0.fetch_add(weight, Ordering::Relaxed) >= FATAL_ERRORS {
             // A dead stream retries flat out. This keeps it off the CPU until it is closed.
             thread::sleep(Duration::from_millis(10));
         }
@@ -164,9 +174,21 @@ mod tests {
         for (errors, survives) in
             [(FATAL_ERRORS - 1, true), (FATAL_ERRORS - 1, true), (FATAL_ERRORS, false)]
         {
-            (0..errors).for_each(|_| alarm.raise());
+            (0..errors).for_each(|_| alarm.raise(ErrorKind::Xrun));
             player.check(now);
             assert_eq!(player.stream.is_some(), survives);
+        }
+    }
+
+    #[test]
+    fn one_word_of_a_lost_device_opens_another_for_the_next_sound() {
+        for kind in [ErrorKind::DeviceNotAvailable, ErrorKind::StreamInvalidated] {
+            let (mut player, now) = (Player::new(|_| Some(Vec::new())), Instant::now());
+            player.play(&request(Sound::Move, now), now);
+            player.stream.as_ref().unwrap().alarm.raise(kind);
+            player.check(now);
+            player.play(&request(Sound::Check, now), now);
+            assert_eq!(player.stream.unwrap().output, [Sound::Check]);
         }
     }
 
