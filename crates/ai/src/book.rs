@@ -7,15 +7,29 @@ use tabiya_core::{Move, Position};
 /// One line of play to a line of text, in SAN without move numbers; `#` starts a heading.
 const LINES: &str = include_str!("../../../assets/book.txt");
 
+static BOOK: LazyLock<Book> = LazyLock::new(|| Book::new(lines(LINES).flat_map(replay)));
+
 /// The moves for each position's hash. A move stands once for each line that plays it, which makes
 /// the main roads likelier than the side streets.
-static BOOK: LazyLock<HashMap<u64, Vec<Move>>> = LazyLock::new(|| {
-    let mut book = HashMap::<_, Vec<_>>::new();
-    for (hash, mv) in lines().flat_map(replay) {
-        book.entry(hash).or_default().push(mv);
+pub(crate) struct Book(HashMap<u64, Vec<Move>>);
+
+impl Book {
+    fn new(moves: impl Iterator<Item = (u64, Move)>) -> Book {
+        let mut book = HashMap::<_, Vec<_>>::new();
+        moves.for_each(|(hash, mv)| book.entry(hash).or_default().push(mv));
+        Book(book)
     }
-    book
-});
+
+    /// One player's openings: of each line, the moves of the side that makes its last.
+    pub fn repertoire(text: &str) -> Book {
+        let own = |line| replay(line).collect::<Vec<_>>().into_iter().rev().step_by(2);
+        Book::new(lines(text).flat_map(own))
+    }
+
+    pub fn moves(&self, position: &Position) -> &[Move] {
+        self.0.get(&position.hash()).map_or(&[], Vec::as_slice)
+    }
+}
 
 /// One of the book's moves for `position`, if it has any. The same seed gives the same move.
 ///
@@ -36,11 +50,11 @@ pub fn choose(position: &Position, seed: u64) -> Option<Move> {
 
 /// The book's moves for `position`, with repeats.
 pub(crate) fn moves(position: &Position) -> &'static [Move] {
-    BOOK.get(&position.hash()).map_or(&[], Vec::as_slice)
+    BOOK.moves(position)
 }
 
-fn lines() -> impl Iterator<Item = &'static str> {
-    LINES.lines().filter(|line| !line.starts_with('#'))
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.starts_with('#'))
 }
 
 fn replay(line: &str) -> impl Iterator<Item = (u64, Move)> {
@@ -65,7 +79,13 @@ mod tests {
 
     #[test]
     fn every_line_is_legal() {
-        for line in lines() {
+        let texts = [
+            LINES,
+            include_str!("../../../assets/repertoires/attacker.txt"),
+            include_str!("../../../assets/repertoires/defender.txt"),
+            include_str!("../../../assets/repertoires/trader.txt"),
+        ];
+        for line in texts.into_iter().flat_map(lines) {
             assert_eq!(replay(line).count(), line.split_whitespace().count(), "{line}");
         }
     }

@@ -14,7 +14,7 @@ const RESIGNS_FROM: u32 = 1400;
 const SCRAMBLE: Duration = Duration::from_secs(20);
 /// An ordinary move's pause without a clock, and the most that a slow clock stretches it to.
 const UNTIMED_PAUSE: Duration = Duration::from_millis(1200);
-const SLOWEST_PAUSE: Duration = Duration::from_secs(5);
+const SLOWEST_PAUSE: Duration = Duration::from_secs(7);
 
 /// A player who has just chosen a move.
 pub(super) struct Manners<'a> {
@@ -27,23 +27,22 @@ pub(super) struct Manners<'a> {
 }
 
 impl Manners<'_> {
-    /// Short for a book move or an obvious one, and long where many moves look alike.
+    /// Short in the opening and for an obvious move, and long where many moves look alike. The
+    /// numbers are fitted to people's blitz games, with less scatter than theirs.
     pub fn pause(&self, prediction: &[(Move, f32)], rng: &mut Rng) -> Duration {
         let entropy: f32 = prediction.iter().map(|&(_, p)| -p * p.max(1e-9).ln()).sum();
-        let effort = match self.thought {
-            Thought::Book => 0.3,
-            Thought::Search { .. } => {
-                let warmed_up = (0.4 + self.position.fullmove_number() as f32 / 15.0).min(1.0);
-                0.25 + 0.45 * entropy * warmed_up
-            }
+        let doubt = 0.12 + 0.7 * entropy.max(0.0).sqrt();
+        let effort = doubt * (0.8 * (rng.f32() + rng.f32() - 1.0)).exp();
+        let warmed_up = ((self.position.fullmove_number() as f32 + 1.5) / 24.0).min(1.0);
+        let Some(clock) = self.clock else {
+            return UNTIMED_PAUSE.mul_f32(effort * warmed_up.max(0.35));
         };
-        let effort = effort * (0.8 * (rng.f32() + rng.f32() - 1.0)).exp();
-        let Some(clock) = self.clock else { return UNTIMED_PAUSE.mul_f32(effort) };
         let us = self.position.turn().index();
         let (remaining, increment) = (clock.remaining[us], clock.increment[us]);
-        let ordinary = (remaining / 45).saturating_add(increment / 2).min(SLOWEST_PAUSE);
+        let ordinary = (remaining / 25).saturating_add(increment / 2).min(SLOWEST_PAUSE);
         // The last second is kept for what it costs to make the moves.
-        ordinary.mul_f32(effort).min(remaining.saturating_sub(Duration::from_secs(1)) / 8)
+        let most = remaining.saturating_sub(Duration::from_secs(1)) / 8;
+        ordinary.mul_f32(effort * warmed_up).min(most)
     }
 
     /// Only when the search sees no hope, and the board has shown as much for some moves.

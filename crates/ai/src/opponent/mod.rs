@@ -10,11 +10,13 @@
 //! assert!(choice.is_some_and(|choice| request.position().is_legal(choice.mv)));
 //! ```
 
+mod character;
 mod level;
 mod manners;
 #[doc(hidden)]
 pub mod model;
 mod search;
+mod sense;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -25,10 +27,12 @@ use std::time::Duration;
 use fastrand::Rng;
 use tabiya_core::{Move, Position, Score};
 
+pub use character::Character;
 pub use level::Level;
 use manners::Manners;
 use model::{Moment, Network};
 use search::Search;
+use sense::Sense;
 use style::{Style, TOP_RATING};
 
 use crate::endgame::Tables;
@@ -42,6 +46,7 @@ const UNTIMED_THOUGHT: Duration = Duration::from_millis(1500);
 /// takeback or a new game would spoil.
 pub struct Opponent {
     level: Level,
+    character: Character,
     /// Made when first needed, by a level above the move model's.
     engine: Option<Builtin>,
 }
@@ -93,7 +98,13 @@ struct Turn {
 impl Opponent {
     /// An opponent that plays at `level`.
     pub fn new(level: Level) -> Self {
-        Self { level, engine: None }
+        Self { level, character: Character::default(), engine: None }
+    }
+
+    /// The same opponent with other openings and another taste in moves.
+    #[must_use]
+    pub fn with_character(self, character: Character) -> Self {
+        Self { character, ..self }
     }
 
     /// The same opponent, with endgame tables if it is at full strength. A rated level never uses
@@ -119,7 +130,7 @@ impl Opponent {
     /// and seed give the same move, so one seed repeats a whole game.
     pub fn choose(&mut self, request: &Request, seed: u64, stop: &Stop) -> Option<Choice> {
         let rating = self.level.rating().unwrap_or(u32::MAX);
-        let turn = Turn::new(request, Style::of(rating))?;
+        let turn = Turn::new(request, Style::of(rating, self.character))?;
         let position = &turn.moment.position;
         let mut rng = Rng::with_seed(seed).fork();
         rng.seed(rng.get_seed() ^ position.hash() ^ turn.earlier.len() as u64);
@@ -178,7 +189,15 @@ impl Turn {
 
     /// A book move, if the player knows one here, drawn as people of its rating would choose.
     fn recall(&self, rng: &mut Rng) -> Option<Move> {
-        let known = book::moves(&self.moment.position);
+        let position = &self.moment.position;
+        let pets = self.style.character.pet_moves(position);
+        if position.fullmove_number() <= self.style.pet_moves && !pets.is_empty() {
+            let pet = pets[rng.usize(..pets.len())];
+            if self.prediction.iter().any(|&(mv, _)| mv == pet) {
+                return Some(pet);
+            }
+        }
+        let known = book::moves(position);
         if rng.f32() >= self.style.theory {
             return None;
         }
@@ -191,7 +210,9 @@ impl Turn {
         let position = &self.moment.position;
         let game = self.earlier.iter().chain([position]).map(Position::hash).collect();
         let mut search = Search::new(game, stop);
-        let decision = think::decide(&self.moment, &self.prediction, self.style, &mut search, rng);
+        let sense = Sense::new(position, &self.earlier);
+        let decision =
+            think::decide(&self.moment, &self.prediction, &sense, self.style, &mut search, rng);
         let thought = Thought::Search {
             before: classical::evaluate(position),
             after: decision.score,

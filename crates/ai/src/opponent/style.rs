@@ -2,6 +2,7 @@
 
 use tabiya_core::Position;
 
+use super::Character;
 use super::model::{Pace, Player};
 
 /// The highest rating that plays by the move model.
@@ -23,6 +24,9 @@ pub(super) struct Style {
     pub nodes: u64,
     /// The chance of knowing the book's move.
     pub theory: f32,
+    pub character: Character,
+    /// How many moves of its character's openings it knows.
+    pub pet_moves: u32,
     /// The `care` taken when mating a bare king.
     technique: f32,
 }
@@ -54,7 +58,7 @@ pub(super) fn engine_nodes(rating: u32) -> u64 {
 }
 
 impl Style {
-    pub fn of(rating: u32) -> Self {
+    pub fn of(rating: u32, character: Character) -> Self {
         let rating = rating.clamp(400, TOP_RATING);
         let hundreds = (rating as usize - 400) / 100;
         let (below, above) = (TABLE[hundreds / 2], TABLE[hundreds.div_ceil(2)]);
@@ -63,11 +67,13 @@ impl Style {
         Self {
             player: Player { rating, pace: Pace::Blitz },
             whim,
-            care,
+            care: care * character.extra_care(),
             attention,
             depth: depth as i32,
             nodes: nodes as u64,
             theory: ((rating as f32 - 600.0) / 2000.0).max(0.0),
+            character,
+            pet_moves: rating / 200,
             technique,
         }
     }

@@ -94,6 +94,31 @@ fn even_beginners_recapture_a_queen() {
 }
 
 #[test]
+fn far_ahead_even_beginners_look_after_the_queen() {
+    let attacked = request("6k1/5pp1/2n4p/8/8/8/PP3PPP/3Q2K1 w - - 0 30", "Qf3 Ne5");
+    let loses_her = |&seed: &u64| {
+        let after = attacked.position().play_unchecked(choose(400, &attacked, seed).mv);
+        !(crate::control::hanging(&after) & after.by_role(tabiya_core::Role::Queen)).is_empty()
+    };
+    let lost = (0..200).filter(loses_her).count();
+    assert!(lost <= 6, "{lost}");
+}
+
+#[test]
+fn far_ahead_a_level_tires_of_checking() {
+    let fen = "8/pp3k1p/8/8/8/8/PP3PPP/3Q2K1 w - - 0 30";
+    let chased = request(fen, "Qh5+ Kg7 Qg5+ Kf7 Qf4+ Kg6");
+    let checks = |request: &Request| {
+        moves(1800, request, 40)
+            .iter()
+            .filter(|san| san.ends_with('+') && !san.contains('x'))
+            .count()
+    };
+    let fresh = request(&chased.position().fen(), "");
+    assert!(2 * checks(&chased) < checks(&fresh), "{} {}", checks(&chased), checks(&fresh));
+}
+
+#[test]
 fn only_beginners_fall_for_scholars_mate() {
     let threat = opening("e4 e5 Bc4 Nc6 Qh5");
     assert!(times(&moves(500, &threat, 50), "Nf6") > 0);
@@ -187,4 +212,35 @@ fn a_board_full_of_queens_takes_no_longer() {
     let melee = request("kn6/rb1qqqqq/4qqqq/8/8/4QQQQ/RB1QQQQQ/KN6 w - - 0 1", "");
     let Thought::Search { nodes, .. } = choose(800, &melee, 0).thought else { panic!("in book") };
     assert!(nodes < 25_000);
+}
+
+fn choices(character: Character, request: &Request, seeds: u64) -> Vec<String> {
+    let mut opponent = Opponent::new(Level::nearest(1400)).with_character(character);
+    let choose = |seed| opponent.choose(request, seed, &Stop::default()).unwrap().mv;
+    (0..seeds).map(choose).map(|mv| request.position().san(mv)).collect()
+}
+
+#[test]
+fn each_character_has_its_own_openings() {
+    for (character, line, expected) in [
+        (Character::Attacker, "", "e4"),
+        (Character::Attacker, "e4", "c5"),
+        (Character::Defender, "", "d4"),
+        (Character::Defender, "e4", "c6"),
+        (Character::Trader, "e4 e5 Nf3 Nc6 Bb5 a6", "Bxc6"),
+        (Character::Trader, "e4 e5 Nf3", "Nf6"),
+    ] {
+        assert_eq!(choices(character, &opening(line), 5), [expected; 5], "{character:?}");
+    }
+    let mut restricted = opening("e4");
+    restricted.only = vec![restricted.position().parse_san("a6").unwrap()];
+    assert_eq!(choices(Character::Defender, &restricted, 1), ["a6"]);
+}
+
+#[test]
+fn the_trader_takes_the_queens_off_and_the_attacker_keeps_them() {
+    let facing = request("r1bqk2r/ppp2ppp/2n1pn2/2b5/2B5/2N1PN2/PPP2PPP/R1BQK2R w KQkq - 0 15", "");
+    let [attacker, plain, trader] = [Character::Attacker, Character::AllRounder, Character::Trader]
+        .map(|character| times(&choices(character, &facing, 200), "Qxd8+"));
+    assert!(attacker < plain && plain + 20 < trader, "{attacker} {plain} {trader}");
 }

@@ -11,6 +11,7 @@ use tabiya_core::{Move, Score, exchange};
 use super::{
     model::{Moment, Network},
     search::{Interrupted, MATE, MATE_BOUND, Search, Window},
+    sense::Sense,
     style::Style,
 };
 use crate::classical;
@@ -50,12 +51,14 @@ struct Thinker<'a, 'b> {
 pub(super) fn decide(
     moment: &Moment,
     prediction: &[(Move, f32)],
+    sense: &Sense,
     style: Style,
     search: &mut Search,
     rng: &mut Rng,
 ) -> Decision {
     let candidate = |&guess| Candidate::new(moment, guess, prediction[0], style, rng);
     let mut candidates: Vec<_> = prediction.iter().map(candidate).collect();
+    candidates.iter_mut().for_each(|candidate| candidate.appeal -= sense.penalty(candidate.mv));
     candidates.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
 
     let score = Score::Centipawns(classical::evaluate(&moment.position));
@@ -91,7 +94,7 @@ impl Candidate {
         } else if probability / favourite.1 < least_share {
             (0.0, Some(Vec::new()))
         } else {
-            (gumbel(rng), None)
+            (gumbel(rng) + style.character.taste(&moment.position, mv), None)
         };
         let appeal = probability.max(1e-6).ln() / style.whim + whim;
         Self { mv, after: moment.after(mv), appeal, overlooked }

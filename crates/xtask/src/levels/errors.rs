@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::games::Selection;
+use super::games::{Selection, turns};
 use super::judge::{self, Judge};
 
 /// The loss in win percentage that Lichess calls a blunder.
@@ -25,7 +25,7 @@ pub fn run(data: &Path, args: &Args) -> Result<()> {
     println!("band positions   people  level  ratio        people  level  ratio");
     for &band in &args.selection.bands {
         let (mut losses, mut blunders) = (Vec::new(), Vec::new());
-        for turn in args.selection.draw(&games, band)? {
+        for turn in args.selection.draw(turns(&games), band)? {
             let position = turn.moment().position;
             let person = judge.loss(&position, turn.played())?;
             let level = judge.loss(&position, turn.level_choice()?.mv)?;

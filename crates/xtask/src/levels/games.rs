@@ -1,12 +1,15 @@
 //! People's games, split into those that are learnt from and those that are held out.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tabiya_ai::opponent::model::{Moment, Pace, Player};
 use tabiya_ai::opponent::{Choice, Level, Opponent};
 use tabiya_ai::{Request, Stop};
 use tabiya_core::{Game, Move, Position, pgn};
+use tabiya_library::unpack::Unpacked;
 
 use crate::data;
 
@@ -15,15 +18,15 @@ const MASTER: Player = Player { rating: 2700, pace: Pace::Tournament };
 
 /// A game from the initial position.
 pub struct Record {
-    players: [Player; 2],
-    moves: Vec<Move>,
+    pub players: [Player; 2],
+    pub moves: Vec<Move>,
 }
 
 /// One move of a game.
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
     game: &'a Record,
-    ply: usize,
+    pub ply: usize,
 }
 
 /// Which of people's moves to measure on.
@@ -35,7 +38,7 @@ pub struct Selection {
     /// The most positions to draw from each band.
     #[arg(long, default_value_t = 4000)]
     positions: usize,
-    /// Use the games set aside for calibration instead of the held-out ones.
+    /// Use the games set aside for calibration instead of the held-out ones. Not for `matching`.
     #[arg(long)]
     calibration: bool,
 }
@@ -51,17 +54,42 @@ pub struct Lichess {
 pub fn lichess(data: &Path) -> Result<Lichess> {
     let mut games = Lichess::default();
     for (index, game) in read(&data.join("games/lichess-rated-bands.pgn.xz"))?.enumerate() {
-        let rating = |tag| game.tags().get(tag).and_then(|rating| rating.parse().ok());
-        let (Some(white), Some(black)) = (rating("WhiteElo"), rating("BlackElo")) else { continue };
         let pace = pace(game.tags().get("Event").unwrap_or_default());
-        let record = Record::new(&game, [white, black].map(|rating| Player { rating, pace }));
+        let Some(record) = Record::rated(&game, pace) else { continue };
         match index % 10 {
             0 => games.held_out.push(record),
             1 => games.calibration.push(record),
             _ => games.training.push(record),
         }
     }
+    // The file has repeats, and what was learnt must not be measured on.
+    let mut seen = HashSet::new();
+    for part in [&mut games.training, &mut games.calibration, &mut games.held_out] {
+        part.retain(|record| seen.insert(record.moves.clone()));
+    }
     Ok(games)
+}
+
+/// Games from another source than the training games, with no bullet and no repeats.
+pub fn strangers(data: &Path, count: usize) -> Result<Vec<Record>> {
+    let mut seen: HashSet<_> = lichess(data)?.training.into_iter().map(|it| it.moves).collect();
+    let games = read(&data.join("people/lichess-many-players.pgn.xz"))?;
+    let records = games.filter_map(|game| {
+        // Lichess names a speed by the length of a game of 40 moves.
+        let (base, increment) = time_control(&game)?;
+        match (base + 40 * increment).as_secs() {
+            ..180 => None,
+            180..480 => Record::rated(&game, Pace::Blitz),
+            _ => Record::rated(&game, Pace::Rapid),
+        }
+    });
+    Ok(records.filter(|record| seen.insert(record.moves.clone())).take(count).collect())
+}
+
+/// The time for the game, and the increment.
+pub fn time_control(game: &Game) -> Option<(Duration, Duration)> {
+    let (base, increment) = game.tags().get("TimeControl")?.split_once('+')?;
+    Some((Duration::from_secs(base.parse().ok()?), Duration::from_secs(increment.parse().ok()?)))
 }
 
 pub fn masters(data: &Path) -> Result<Vec<Record>> {
@@ -73,9 +101,9 @@ pub fn masters(data: &Path) -> Result<Vec<Record>> {
     Ok(records)
 }
 
-fn read(path: &Path) -> Result<impl Iterator<Item = Game> + use<>> {
-    let entries = pgn::Reader::new(std::io::Cursor::new(data::read(path)?));
-    Ok(entries
+pub fn read(path: &Path) -> Result<impl Iterator<Item = Game> + use<>> {
+    let file = Unpacked::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(pgn::Reader::new(file)
         .filter_map(|entry| entry.ok()?.game)
         .filter(|game| *game.start() == Position::initial()))
 }
@@ -90,6 +118,11 @@ fn pace(event: &str) -> Pace {
 }
 
 impl Record {
+    pub fn rated(game: &Game, pace: Pace) -> Option<Self> {
+        let player = |tag| Some(Player { rating: game.tags().get(tag)?.parse().ok()?, pace });
+        Some(Self::new(game, [player("WhiteElo")?, player("BlackElo")?]))
+    }
+
     fn new(game: &Game, players: [Player; 2]) -> Self {
         let moves = game.main_line().map_while(|id| game[id].mv().filter(|mv| !mv.is_null()));
         Self { players, moves: moves.collect() }
@@ -107,10 +140,14 @@ impl Selection {
     }
 
     /// A fixed random draw of the moves made by people in `band`. A larger draw extends it.
-    pub fn draw<'a>(&self, games: &'a [Record], band: u32) -> Result<Vec<Turn<'a>>> {
+    pub fn draw<'a>(
+        &self,
+        turns: impl Iterator<Item = Turn<'a>>,
+        band: u32,
+    ) -> Result<Vec<Turn<'a>>> {
         let ratings = band..band.saturating_add(BAND_WIDTH);
         let mut turns: Vec<_> =
-            turns(games).filter(|turn| ratings.contains(&turn.player().rating)).collect();
+            turns.filter(|turn| ratings.contains(&turn.player().rating)).collect();
         fastrand::Rng::with_seed(band.into()).shuffle(&mut turns);
         turns.truncate(self.positions);
         anyhow::ensure!(!turns.is_empty(), "no positions from players rated {ratings:?}");

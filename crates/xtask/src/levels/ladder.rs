@@ -67,12 +67,20 @@ pub enum Resigning {
     Never,
 }
 
-/// A game ends by the rules or by resignation; nothing is adjudicated.
 pub fn play(start: Position, levels: [Level; 2], seed: u64, resigning: Resigning) -> Result<Game> {
+    play_out(start, levels.map(Opponent::new), seed, resigning)
+}
+
+/// A game ends by the rules or by resignation; nothing is adjudicated.
+pub fn play_out(
+    start: Position,
+    mut players: [Opponent; 2],
+    seed: u64,
+    resigning: Resigning,
+) -> Result<Game> {
     let (mut game, mut at) = (Game::new(start), NodeId::ROOT);
-    game.tags_mut().set("White", format!("Level {}", levels[0]))?;
-    game.tags_mut().set("Black", format!("Level {}", levels[1]))?;
-    let mut players = levels.map(Opponent::new);
+    game.tags_mut().set("White", format!("Level {}", players[0].level()))?;
+    game.tags_mut().set("Black", format!("Level {}", players[1].level()))?;
     let mut request = Request::new(start, Vec::new());
     let result = loop {
         let turn = game[at].position().turn();

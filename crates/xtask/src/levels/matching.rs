@@ -1,35 +1,35 @@
-//! How often the move model and the levels choose the move that a person played.
+//! How often the move model and the levels choose the move that a person played, measured as the
+//! Maia papers do: on whole games that were not learnt from, without bullet or the first ten plies.
 
 use std::path::Path;
 
 use anyhow::Result;
 use tabiya_ai::opponent::model::Network;
 
-use super::games::{Selection, Turn};
+use super::games::{self, Selection, Turn};
 
-/// Moves up to here are mostly from memory, and studies of move matching leave them out.
-const OPENING_MOVES: u32 = 5;
+const OPENING_PLIES: usize = 10;
+/// Enough for some hundreds of games in the rarest band.
+const GAMES: usize = 30_000;
 
 struct Guess {
-    is_opening: bool,
     model_matches: bool,
     level_matches: bool,
     surprise: f32,
 }
 
 pub fn run(data: &Path, selection: &Selection) -> Result<()> {
-    let games = selection.games(data)?;
+    let games = games::strangers(data, GAMES)?;
     println!("band           positions   model   level  cross-entropy");
     let mut all = Vec::new();
     for &band in &selection.bands {
-        let turns = selection.draw(&games, band)?;
+        let turns =
+            selection.draw(games::turns(&games).filter(|turn| turn.ply >= OPENING_PLIES), band)?;
         let guesses = turns.into_iter().map(guess).collect::<Result<Vec<_>>>()?;
         report(&band.to_string(), &guesses);
         all.extend(guesses);
     }
     report("all", &all);
-    all.retain(|guess| !guess.is_opening);
-    report(&format!("after move {OPENING_MOVES}"), &all);
     Ok(())
 }
 
@@ -38,7 +38,6 @@ fn guess(turn: Turn) -> Result<Guess> {
     let prediction = Network::embedded().predict(&moment, turn.player());
     let rank = prediction.iter().position(|&(mv, _)| mv == turn.played());
     Ok(Guess {
-        is_opening: moment.position.fullmove_number() <= OPENING_MOVES,
         model_matches: rank == Some(0),
         level_matches: turn.level_choice()?.mv == turn.played(),
         surprise: rank.map_or(f32::INFINITY, |rank| -prediction[rank].1.ln()),

@@ -1,11 +1,14 @@
 //! Trains the levels' move model, and measures the levels against people and each other.
 
+mod characters;
 mod endings;
 mod errors;
 mod games;
+mod habits;
 mod judge;
 mod ladder;
 mod matching;
+mod pace;
 mod speed;
 mod train;
 
@@ -34,6 +37,12 @@ enum Command {
     Ladder(ladder::Args),
     /// How often the levels mate a bare king.
     Endings(endings::Args),
+    /// How often the levels, far ahead, give the queen away or check idly, beside people.
+    Habits(habits::Args),
+    /// Play each character against the plain level, for its strength and its style.
+    Characters(characters::Args),
+    /// The levels' pauses beside the time that people took.
+    Pace(pace::Args),
     /// How long the levels take to choose a move.
     Speed(games::Selection),
 }
@@ -45,6 +54,9 @@ pub fn run(Args { data, command }: Args) -> Result<()> {
         Command::Errors(args) => errors::run(&data, &args),
         Command::Ladder(args) => ladder::run(&args),
         Command::Endings(args) => endings::run(&args),
+        Command::Habits(args) => habits::run(&data, &args),
+        Command::Characters(args) => characters::run(&args),
+        Command::Pace(args) => pace::run(&data, &args),
         Command::Speed(selection) => speed::run(&data, &selection),
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::games::{Selection, Turn};
+use super::games::{Selection, Turn, turns};
 
 /// Each choice is timed this often and the best counts, to leave out the machine's other work.
 const TRIES: usize = 3;
@@ -14,7 +14,7 @@ pub fn run(data: &Path, selection: &Selection) -> Result<()> {
     let games = selection.games(data)?;
     println!("band  mean ms  most ms");
     for &band in &selection.bands {
-        let times = selection.draw(&games, band)?.into_iter().map(milliseconds);
+        let times = selection.draw(turns(&games), band)?.into_iter().map(milliseconds);
         let times = times.collect::<Result<Vec<_>>>()?;
         let mean = times.iter().sum::<f64>() / times.len() as f64;
         println!("{band:4} {mean:8.2} {:8.2}", times.into_iter().fold(0.0, f64::max));
