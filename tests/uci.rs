@@ -55,6 +55,36 @@ impl Drop for Engine {
 }
 
 #[test]
+fn double_chess960_keeps_all_its_castling_rights() {
+    let mut engine = Engine::start();
+    engine.send("setoption name UCI_Chess960 value true");
+    let start = "fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1";
+    let moves = "moves d1e3 e7e5 e1d3 g8f6 c2c3 f8e7 c1c2 e8h8";
+    let later = "fen r3k2r/pppppppp/8/8/8/8/PPPPPPPP/5RKR w KQkq - 0 9";
+    for position in [&format!("{start} {moves}"), later] {
+        assert_eq!(
+            engine.best(&format!("position {position}\ngo depth 1 searchmoves g1f1")),
+            "g1f1"
+        );
+    }
+}
+
+#[test]
+fn wins_draws_and_losses_are_shown_on_request() {
+    let mut engine = Engine::start();
+    assert!(!engine.ask("go depth 1", "bestmove").contains("wdl"));
+    engine.send("setoption name UCI_ShowWDL value true");
+    for (position, expected) in [
+        (MATE_IN_ONE, "score mate 1 wdl 1000 0 0 "),
+        ("position fen 6k1/8/8/8/8/8/8/R3K3 b - - 0 1", " wdl 0 0 1000 "),
+        ("position fen 6k1/8/8/8/8/8/8/N3K3 b - - 0 1", "score cp 0 wdl 4 992 4 "),
+    ] {
+        let answer = engine.ask(&format!("{position}\ngo depth 2"), "bestmove");
+        assert!(answer.contains(expected), "{answer}");
+    }
+}
+
+#[test]
 fn greets_with_its_options() {
     let greeting = Engine::start().ask("uci", "uciok");
     for name in ["Hash", "Threads", "MultiPV", "Ponder", "UCI_Chess960", "Move Overhead", "UCI_Elo"]

@@ -94,7 +94,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Time to think.
     pub time: Option<Duration>,
-    /// Ends on finding a mate in at most so many moves.
+    /// Ends on finding a mate in at most so many moves. The built-in engine misses none, and also
+    /// ends once it has shown that there is none.
     pub mate: Option<u32>,
     /// The game's clock, of which the engine takes what it sees fit.
     pub clock: Option<GameTime>,

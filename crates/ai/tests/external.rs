@@ -72,6 +72,17 @@ fn they_move_on_a_clock() {
 }
 
 #[test]
+fn stockfish_castles_in_double_chess960() {
+    let [mut stockfish, ..] = engines();
+    let mut request = request("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1");
+    for san in "Ne3 e5 Nd3 Nf6 c3 Be7 Qc2 O-O".split(' ') {
+        request.moves.push(request.position().parse_san(san).unwrap());
+    }
+    request.only = vec![request.position().parse_san("O-O-O").unwrap()];
+    assert_eq!(search(&mut stockfish, &request).best_move(), Some(request.only[0]));
+}
+
+#[test]
 fn they_follow_castling_in_both_notations() {
     for mut engine in engines() {
         for (fen, castle) in [

@@ -5,6 +5,7 @@ mod bench_window;
 mod conformance;
 mod data;
 mod dist;
+mod draws;
 mod levels;
 mod library;
 mod matches;
@@ -39,6 +40,8 @@ enum Task {
     Match(matches::Args),
     /// Run the engine over a suite of tactics
     Solve(solve::Args),
+    /// Count the level endings that the engine overrates, and the won ones that it underrates
+    Draws(draws::Args),
     /// Generate labelled positions for the network
     Datagen(nnue::datagen::Args),
     /// Train the network
@@ -69,6 +72,7 @@ fn main() -> anyhow::Result<()> {
         Task::PerftRace(args) => perft_race::run(&args),
         Task::Match(args) => matches::run(&args),
         Task::Solve(args) => solve::run(&args),
+        Task::Draws(args) => draws::run(&args),
         Task::Datagen(args) => nnue::datagen::run(&args),
         Task::Train(args) => nnue::train::run(&args),
         Task::TrainGpu(args) => nnue::train_gpu::run(&args),

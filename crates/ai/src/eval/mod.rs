@@ -1,4 +1,5 @@
-//! Static evaluation: a small neural network, and a rule for mating a bare king.
+//! Static evaluation: a small neural network, with rules for mating a bare king and for drawn
+//! endings.
 
 mod accumulator;
 #[cfg(target_arch = "x86_64")]
@@ -6,6 +7,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod bare_king;
+mod drawish;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 pub mod network;
@@ -109,7 +111,7 @@ impl Evaluator {
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(neon) => neon.evaluate(accumulators, position),
         });
-        score.clamp(-LIMIT, LIMIT)
+        drawish::scale(position, score.clamp(-LIMIT, LIMIT))
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tabiya_core::{Move, Score};
 
+use super::mate::{MateSearch, Proof};
 use super::negamax::RootNode;
 use super::time::Confidence;
 use super::value::{self, INFINITE, MAX_PLY, Window};
@@ -11,6 +12,7 @@ use super::worker::{Aborted, Worker};
 use crate::{Line, Report};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 8;
+const DEPTH_WITHOUT_MATE: u32 = 10;
 
 #[derive(Clone)]
 struct Variation {
@@ -78,14 +80,18 @@ impl Root {
 
     /// Keeps what a broken-off iteration has proved: that another move is better than the last best.
     fn salvage(&mut self) {
-        let wanted = self.previous.len().max(1);
         let Some(best) = self.finished.drain(..).next().or(self.candidate.take()) else { return };
         if self.previous.first().is_none_or(|old| old.moves[0] != best.moves[0]) {
-            self.previous.retain(|line| line.moves[0] != best.moves[0]);
-            self.previous.iter_mut().for_each(|line| line.score = line.score.min(best.score));
-            self.previous.insert(0, best);
-            self.previous.truncate(wanted);
+            self.lead_with(best);
         }
+    }
+
+    fn lead_with(&mut self, best: Variation) {
+        let wanted = self.previous.len().max(1);
+        self.previous.retain(|line| line.moves[0] != best.moves[0]);
+        self.previous.iter_mut().for_each(|line| line.score = line.score.min(best.score));
+        self.previous.insert(0, best);
+        self.previous.truncate(wanted);
     }
 }
 
@@ -95,18 +101,20 @@ impl Worker<'_> {
         let shared = self.shared;
         let limits = &shared.request.limits;
         let (mut completed, mut trend) = (0, None);
+        let mut mate_search = limits.mate.map(MateSearch::new);
         for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             if self.iterate(depth as i32).is_err() {
                 self.root.salvage();
                 break;
             }
             completed = depth;
+            let is_settled = mate_search.as_mut().is_some_and(|it| self.settles_mate(it, depth));
             let report = self.report(depth);
             progress(&report);
             let confidence = self.confidence(&mut trend);
             let has_time = shared.budget.allows_iteration(report.elapsed, &confidence)
                 || shared.pondering.load(Relaxed);
-            if !has_time || self.has_mate_to_play(report.lines[0].score, depth) {
+            if is_settled || !has_time || self.has_mate_to_play(report.lines[0].score, depth) {
                 break;
             }
         }
@@ -121,6 +129,26 @@ impl Worker<'_> {
     pub fn help(&mut self) {
         let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth as i32));
         self.total_nodes();
+    }
+
+    /// Lets the exhaustive search catch up in nodes, or after the last iteration take all that it
+    /// needs. True if there is no more to search for.
+    fn settles_mate(&mut self, search: &mut MateSearch, depth: u32) -> bool {
+        if self.has_mate_to_play(value::to_score(self.root.previous[0].score), depth) {
+            return true;
+        }
+        let nodes =
+            if depth == MAX_DEPTH { u64::MAX } else { self.nodes.saturating_sub(2 * search.nodes) };
+        match search.resume(self, nodes) {
+            Ok(Proof::Open) => false,
+            Ok(Proof::Mate(moves)) => {
+                self.root.lead_with(Variation { score: value::mate_in(moves.len()), moves });
+                true
+            }
+            // The move that goes with "no mate" should still be a considered one.
+            Ok(Proof::NoMate) => depth >= DEPTH_WITHOUT_MATE,
+            Err(Aborted) => true,
+        }
     }
 
     /// Whether the mate asked for is found, or one so sure that the clock is better saved.

@@ -11,6 +11,7 @@ mod depth;
 mod endgame;
 mod history;
 mod learning;
+mod mate;
 mod negamax;
 mod picker;
 mod pruning;

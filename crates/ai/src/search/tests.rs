@@ -45,6 +45,61 @@ fn sees_a_sacrifice_whose_mate_needs_a_quiet_move() {
 }
 
 #[test]
+fn a_search_for_mate_misses_none_and_ends_if_there_is_none() {
+    let until_mate =
+        |fen, moves| request(fen, "", Limits { mate: Some(moves), ..Limits::default() });
+    // Each needs a quiet move or zugzwang.
+    for (fen, moves) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 2),
+        ("5K2/p2p2pp/2pQ4/rp4pr/4k1B1/n1b5/1R3P2/2n3N1 w - -", 4),
+    ] {
+        let request = until_mate(fen, moves);
+        let report = search(&request);
+        assert_eq!(report.score(), Some(Score::Mate(moves as i32)), "{fen}");
+        let end = report.lines[0].moves.iter().try_fold(request.start, |at, &mv| at.play(mv));
+        assert!(end.unwrap().is_checkmate(), "{fen}");
+        assert!(search(&until_mate(fen, moves - 1)).score() < Some(Score::Mate(moves as i32 - 1)));
+    }
+}
+
+#[test]
+fn textbook_draws_are_level_and_their_neighbours_still_win() {
+    let lead = |fen| match best(&request(fen, "", Limits::nodes(40_000))).1 {
+        Score::Centipawns(centipawns) => centipawns.abs(),
+        Score::Mate(_) => i32::MAX,
+    };
+    let draws = [
+        ("Vancura", "R7/6k1/P4r2/8/8/8/8/6K1 w - -"),
+        ("Vancura, for Black", "1k6/8/8/8/8/2R4p/1K6/7r b - -"),
+        ("Philidor", "4k3/7R/r7/3KP3/8/8/8/8 w - -"),
+        ("the wrong bishop", "7k/8/7P/6K1/8/3B4/8/8 w - -"),
+        ("a tied knight", "k7/P7/2N5/8/3K4/8/8/8 w - -"),
+        ("the opposition", "8/8/4k3/8/4P3/4K3/8/8 w - -"),
+        ("opposite bishops", "8/3bk3/8/4PP2/3BK3/8/8/8 b - -"),
+        ("rook against bishop", "6k1/8/5K2/8/8/8/b7/7R w - -"),
+        ("rook against knight", "8/8/4kn2/8/8/3K4/8/R7 w - -"),
+        ("two knights", "8/8/4k3/8/8/3K4/8/1N4N1 w - -"),
+        ("rook and bishop against rook", "4k3/4r3/8/3K4/3B4/8/8/R7 w - -"),
+        ("a rook on its pawn", "6k1/6p1/5r2/8/8/3Q4/4K3/8 w - -"),
+        ("queen against bishop's pawn", "6K1/8/8/Q7/8/8/1kp5/8 w - -"),
+        ("three against two", "6k1/6p1/7p/8/r7/5PPP/1R3K2/8 w - -"),
+    ];
+    let wins = [
+        ("Lucena", "1K1k4/1P6/8/8/8/8/r7/2R5 w - -"),
+        ("a passive rook", "r3k3/7R/3KP3/8/8/8/8/8 w - -"),
+        ("the right bishop", "7k/8/7P/6K1/8/4B3/8/8 w - -"),
+        ("a king in front of its pawn", "4k3/8/4K3/8/4P3/8/8/8 w - -"),
+        ("opposite bishops, pawns far apart", "8/3bk3/8/1P4P1/3BK3/8/8/8 w - -"),
+        ("queen against rook", "8/8/4kr2/8/8/3K4/8/Q7 w - -"),
+        ("queen against knight's pawn", "6K1/8/8/4Q3/8/8/kp6/8 w - -"),
+    ];
+    let overrated =
+        draws.iter().map(|(name, fen)| (name, lead(fen))).filter(|&(_, lead)| lead >= 50);
+    let faded = wins.iter().map(|(name, fen)| (name, lead(fen))).filter(|&(_, lead)| lead < 150);
+    assert_eq!(overrated.chain(faded).collect::<Vec<_>>(), []);
+}
+
+#[test]
 fn mates_a_bare_king_against_its_own_defence() {
     for (fen, nodes, most_moves) in [
         ("8/8/8/4k3/8/8/8/3QK3 w - -", 10_000, 15),

@@ -180,10 +180,7 @@ impl<'a> Worker<'a> {
         next: &Position,
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
-        if self.nodes >= self.next_poll {
-            self.poll()?;
-        }
-        self.nodes += 1;
+        self.count_node()?;
         self.hashes.push(next.hash());
         self.ply += 1;
         self.memory.correction.prefetch(next, self.earlier_moves([1, 2]));
@@ -191,6 +188,15 @@ impl<'a> Worker<'a> {
         self.ply -= 1;
         self.hashes.pop();
         score
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) -> Result<(), Aborted> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        Ok(())
     }
 
     /// Puts a move, and the line just found after it, in this ply's principal variation.

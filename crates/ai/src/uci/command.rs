@@ -7,12 +7,14 @@ use tabiya_core::{Color, Move, Position};
 use super::options::Options;
 use crate::{GameTime, Limits, Request};
 
-pub(super) fn position(arguments: &[&str]) -> Result<Request, String> {
+pub(super) fn position(arguments: &[&str], options: &Options) -> Result<Request, String> {
     let mut parts = arguments.splitn(2, |&word| word == "moves");
     let start = match parts.next().unwrap_or_default() {
         ["startpos"] => Position::initial(),
         ["fen", fen @ ..] => {
-            Position::from_fen(&fen.join(" ")).map_err(|error| format!("bad FEN: {error}"))?
+            let read =
+                if options.chess960 { Position::from_chess960_fen } else { Position::from_fen };
+            read(&fen.join(" ")).map_err(|error| format!("bad FEN: {error}"))?
         }
         _ => return Err("position needs startpos or fen, and then perhaps moves".to_owned()),
     };

@@ -131,7 +131,7 @@ impl<W: Write> Session<'_, W> {
             "ucinewgame" => self.send(Job::NewGame),
             "setoption" => self.options.set(arguments).or_else(|why| self.output.complain(&why))?,
             "position" => {
-                let game = command::position(arguments);
+                let game = command::position(arguments, &self.options);
                 self.game = game.as_ref().ok().cloned();
                 game.map_or_else(|why| self.output.complain(&why), |_| Ok(()))?;
             }

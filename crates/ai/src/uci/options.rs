@@ -13,6 +13,7 @@ pub(super) struct Options {
     pub own_tables: bool,
     pub limit_strength: bool,
     pub elo: usize,
+    pub show_wdl: bool,
 }
 
 impl Default for Options {
@@ -27,6 +28,7 @@ impl Default for Options {
             own_tables: true,
             limit_strength: false,
             elo: 1500,
+            show_wdl: false,
         }
     }
 }
@@ -52,6 +54,7 @@ impl Options {
         visit("UCI_Chess960", Field::Check(&mut self.chess960));
         visit("UCI_LimitStrength", Field::Check(&mut self.limit_strength));
         visit("UCI_Elo", spin(&mut self.elo, 400, 3000));
+        visit("UCI_ShowWDL", Field::Check(&mut self.show_wdl));
         self.move_overhead = Duration::from_millis(overhead as u64);
     }
 

@@ -152,7 +152,7 @@ impl<'a, W: Write> Player<'a, W> {
             vec![mv]
         } else {
             self.prepare(options)?;
-            self.search(request, signals, notation)?
+            self.search(request, options, signals, notation)?
         };
 
         while signals.must_wait() {
@@ -180,8 +180,11 @@ impl<'a, W: Write> Player<'a, W> {
         };
         if let Thought::Search { after: score, depth, nodes, .. } = choice.thought {
             let lines = vec![Line { score, moves: vec![choice.mv] }];
-            self.output
-                .say(&info(&Report::new(depth, nodes, started.elapsed(), lines), notation))?;
+            self.output.say(&info(
+                &Report::new(depth, nodes, started.elapsed(), lines),
+                options,
+                notation,
+            ))?;
         }
         Ok(vec![choice.mv])
     }
@@ -196,13 +199,14 @@ impl<'a, W: Write> Player<'a, W> {
     fn search(
         &mut self,
         request: &Request,
+        options: &Options,
         signals: &Signals,
         notation: CastlingNotation,
     ) -> io::Result<Vec<Move>> {
         let mut told = None;
         let mut tell = |report: &Report| {
             if told.replace(report.nodes) != Some(report.nodes)
-                && self.output.say(&info(report, notation)).is_err()
+                && self.output.say(&info(report, options, notation)).is_err()
             {
                 // Nobody is listening. Writing `bestmove` will report it.
                 signals.stop();
@@ -219,7 +223,7 @@ impl<'a, W: Write> Player<'a, W> {
 }
 
 /// An `info` line for each of the report's lines.
-fn info(report: &Report, notation: CastlingNotation) -> String {
+fn info(report: &Report, options: &Options, notation: CastlingNotation) -> String {
     let Report { depth, nodes, elapsed, .. } = report;
     let (time, speed) =
         (elapsed.as_millis(), u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1));
@@ -228,12 +232,26 @@ fn info(report: &Report, notation: CastlingNotation) -> String {
             Score::Centipawns(centipawns) => format!("cp {centipawns}"),
             Score::Mate(moves) => format!("mate {moves}"),
         };
+        let wdl = if options.show_wdl { wdl(line.score) } else { String::new() };
         let mut text =
-            format!("info depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv");
+            format!("info depth {depth} multipv {rank} score {score}{wdl} nodes {nodes} nps {speed} time {time} pv");
         for mv in &line.moves {
             let _ = write!(text, " {}", mv.uci(notation));
         }
         text
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Wins, draws and losses in a thousand games between engines. On the network's scale a pawn's lead
+/// wins half of them.
+fn wdl(score: Score) -> String {
+    let wins = |score| match score {
+        Score::Centipawns(lead) => {
+            (1000.0 / (1.0 + ((100.0 - f64::from(lead)) / 18.4).exp())).round() as u32
+        }
+        Score::Mate(moves) => 1000 * u32::from(moves > 0),
+    };
+    let (won, lost) = (wins(score), wins(-score));
+    format!(" wdl {won} {} {lost}", 1000 - won - lost)
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tabiya_ai::external::External;
+use tabiya_ai::{Engine, Stop};
 use tabiya_core::{Color, Position};
 
 use crate::data;
@@ -154,5 +155,6 @@ fn start(path: &Path, hash: u32, options: &[String]) -> Result<External> {
         let (name, value) = option.split_once('=').context("an option is written NAME=VALUE")?;
         engine.set_option(name, value)?;
     }
+    engine.load(&Stop::default())?;
     Ok(engine)
 }
