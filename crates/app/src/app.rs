@@ -1,33 +1,34 @@
 //! Joins the model, the services and the window, once a frame.
 
+mod export;
+
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 use tabiya_ai::external;
-use tabiya_diagram::{Picture, PieceSet};
+use tabiya_diagram::{PieceSet, PieceStyle};
 
-use crate::model::action::{Contents, DiskTask};
-use crate::model::document::BoardId;
+use crate::model::action::DiskTask;
 use crate::model::engines::EnginesAction;
-use crate::model::files::{FileAction, Format, IfExists, Purpose, file_name};
+use crate::model::files::{FileAction, Purpose, file_name};
 use crate::model::message::Message;
 use crate::model::settings::{Appearance, SMALLEST_WINDOW};
 use crate::model::{Action, Effect, Model, Moment, Stored};
 use crate::services::autosave::{self, Task};
 use crate::services::dialogs::{self, Dialogs};
+use crate::services::export::Exports;
 use crate::services::home::Home;
 use crate::services::lists::Lists;
 use crate::services::searches::Searches;
 use crate::services::sound::Speaker;
 use crate::services::worker::Worker;
 use crate::services::{Mailbox, disk, thinker};
-use crate::ui::{View, Window, stage, theme};
+use crate::ui::{Window, theme};
 
 /// From this size on, everything grows by a fifth.
 const LARGE_WINDOW: [f32; 2] = [1500.0, 950.0];
-const PICTURE_PIXELS: u32 = 1200;
 
 pub struct App {
     pub model: Model,
@@ -37,6 +38,7 @@ pub struct App {
     title: String,
     /// The folder whose pieces the board has or is about to get.
     piece_folder: Option<PathBuf>,
+    piece_style: PieceStyle,
 
     /// All work is on disk, or the user has given it up.
     may_close: bool,
@@ -48,6 +50,7 @@ pub struct App {
     // waited for.
     autosave: Worker<Task>,
     disk: Worker<DiskTask>,
+    exports: Exports,
     lists: Lists,
     searches: Searches,
     dialogs: Dialogs,
@@ -59,6 +62,8 @@ enum Prepared {
     Pieces(PathBuf, Result<PieceSet, String>),
     /// A file dialog, with a place that exists.
     Dialog(Purpose, dialogs::Place),
+    /// For the clipboard.
+    Image(egui::ColorImage),
 }
 
 impl App {
@@ -74,6 +79,7 @@ impl App {
         App {
             autosave: autosave::start(home, disk.sender(), mailbox.clone()),
             disk,
+            exports: Exports::new(mailbox.clone()),
             lists: Lists::new(mailbox.clone()),
             searches: Searches::new(mailbox.clone()),
             dialogs: Dialogs::default(),
@@ -84,6 +90,7 @@ impl App {
             started,
             title: String::new(),
             piece_folder: None,
+            piece_style: PieceStyle::default(),
             may_close: false,
             mailbox,
             inbox,
@@ -115,7 +122,7 @@ impl App {
             Effect::Disk(task) if task.changes_a_game() => self.autosave.send(Task::PassOn(*task)),
             Effect::Disk(task) => self.disk.send(*task),
             Effect::List(task) => self.lists.carry_out(task),
-            Effect::Picture(board, path, if_exists) => self.export_picture(board, path, if_exists),
+            Effect::Export(task) => self.export(task),
             Effect::Rate(game) => self.autosave.send(Task::Rate(game)),
             Effect::StoreSettings(settings) => self.autosave.send(Task::StoreSettings(settings)),
             Effect::Remember(recovery) => self.autosave.send(Task::Remember(recovery)),
@@ -138,24 +145,6 @@ impl App {
         });
     }
 
-    fn export_picture(&self, board: BoardId, path: PathBuf, if_exists: IfExists) {
-        let Some(board) = self.model.boards().get(board) else { return };
-        let pieces = self.window.board.pieces();
-        let picture =
-            stage::with_view(View::of(board, &self.model), None, |view| Picture::new(view, pieces));
-        self.mailbox.spawn(move |mailbox| {
-            mailbox.post(match picture.png(PICTURE_PIXELS) {
-                Ok(png) => disk::carry_out(DiskTask::Export(
-                    Format::Png,
-                    Contents::Bytes(png),
-                    path,
-                    if_exists,
-                )),
-                Err(error) => Action::Tell(Message::CannotDraw(error.to_string())),
-            });
-        });
-    }
-
     fn read_mail(&mut self) {
         while let Some(action) = self.inbox.try_recv().ok().or_else(|| self.lists.news()) {
             self.act(action);
@@ -164,6 +153,10 @@ impl App {
             match prepared {
                 Prepared::Dialog(purpose, place) => {
                     self.dialogs.pick(purpose, place, &self.mailbox)
+                }
+                Prepared::Image(image) => {
+                    self.ctx.copy_image(image);
+                    self.act(Action::Tell(Message::ImageCopied));
                 }
                 Prepared::Pieces(folder, _) if Some(&folder) != self.piece_folder.as_ref() => {}
                 Prepared::Pieces(_, Ok(pieces)) => self.window.board.set_pieces(pieces),
@@ -189,10 +182,11 @@ impl App {
         let zoom = settings.zoom * if is_large { 1.2 } else { 1.0 };
         self.ctx.set_zoom_factor(zoom.min(((room * 8.0).floor() / 8.0).max(1.0)));
 
-        if self.piece_folder != settings.piece_folder {
+        if self.piece_folder != settings.piece_folder || self.piece_style != settings.piece_style {
+            self.piece_style = settings.piece_style;
             self.piece_folder.clone_from(&settings.piece_folder);
             match self.piece_folder.clone() {
-                None => self.window.board.set_pieces(PieceSet::builtin()),
+                None => self.window.board.set_pieces(PieceSet::of(self.piece_style)),
                 Some(folder) => self.prepare(move || {
                     let pieces = PieceSet::from_folder(&folder).map_err(|error| error.to_string());
                     Prepared::Pieces(folder, pieces)
@@ -280,6 +274,7 @@ impl eframe::App for App {
         self.autosave.send(Task::Remember(Box::new(self.model.recovery())));
         self.autosave.finish();
         self.disk.finish();
+        self.exports.finish();
         self.searches.finish();
     }
 }

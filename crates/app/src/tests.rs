@@ -1,5 +1,7 @@
 //! The whole app, driven by the names that a screen reader would see.
 
+mod export;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -301,13 +303,13 @@ fn unreadable_settings_are_set_aside_with_a_notice() {
 #[test]
 fn without_a_native_dialog_a_path_is_typed() {
     with_app(|app, home| {
-        let prompt = Prompt::TypePath(Purpose::Save(Format::Png), home.join("board"));
+        let prompt = Prompt::TypePath(Purpose::Save(Format::Fen), home.join("board"));
         app.file(FileAction::Ask(Some(prompt)));
         assert!(app.shows("No file dialog can open"));
         app.event(Event::Text("-1".into()));
         app.key(Key::Enter);
-        app.until(|app| app.shows("Saved board-1.png"));
-        assert_eq!(image::image_dimensions(home.join("board-1.png")).unwrap(), (1200, 1200));
+        app.until(|app| app.shows("Saved board-1.fen"));
+        assert!(std::fs::read_to_string(home.join("board-1.fen")).unwrap().starts_with("rnbqk"));
     });
 }
 

@@ -26,6 +26,7 @@ impl Display for Message {
             WorkOfAnotherWindow => "Another window's work is in Analyse",
             FenCopied => "FEN copied",
             PgnCopied => "PGN copied",
+            ImageCopied => "Board copied as an image",
             DrawDeclined(color) => &format!("{color} declines the draw"),
             ComputerPlays(Some(color)) => &format!("The computer plays {color}"),
             ComputerPlays(None) => "Two players",
@@ -60,7 +61,6 @@ impl Display for Message {
             PastLimit(Limit::Text) => "A game cannot hold that much text, so nothing was changed.",
             NoSuchChess960Position => "Chess960 positions are numbered 0 to 959.",
             IllegalEngineMove => "The engine chose an illegal move.",
-            CannotDraw(cause) => &format!("The board could not be drawn: {cause}"),
         };
         f.write_str(text)
     }

@@ -8,6 +8,7 @@ use super::board::BoardAction;
 use super::boards::{BoardsAction, Placement};
 use super::document::{BoardId, Snapshot};
 use super::engines::EnginesAction;
+use super::export::{ExportAction, ExportTask};
 use super::files::{FileAction, Format, IfExists, Purpose};
 use super::library::{LibraryAction, ListTask};
 use super::message::{Message, Topic};
@@ -28,6 +29,7 @@ pub enum Action {
     MyGames(MyGamesAction),
     Library(LibraryAction),
     Engines(EnginesAction),
+    Export(ExportAction),
 
     Configure(Box<Settings>),
     /// A change to the settings as they then are, so that two quick key presses count twice.
@@ -52,8 +54,7 @@ pub enum Effect {
     Pick(Purpose, PathBuf),
     Disk(Box<DiskTask>),
     List(ListTask),
-    /// Writes the board as it now looks.
-    Picture(BoardId, PathBuf, IfExists),
+    Export(ExportTask),
     Rate(RatedGame),
     StoreSettings(Box<Settings>),
     /// Writes the recovery file.

@@ -17,6 +17,7 @@ pub enum Message {
     WorkOfAnotherWindow,
     FenCopied,
     PgnCopied,
+    ImageCopied,
     DrawDeclined(Color),
     /// The computer now plays this side, or none.
     ComputerPlays(Option<Color>),
@@ -42,7 +43,6 @@ pub enum Message {
     NoSuchChess960Position,
     EngineFailed(String),
     IllegalEngineMove,
-    CannotDraw(String),
     CannotUsePieces(String),
 }
 
@@ -87,7 +87,7 @@ impl Message {
         Some(match self {
             Unreadable(..) | BadFen { .. } | NothingToPaste | CannotOpen(_) => Topic::Opening,
             NoSuchChess960Position => Topic::Opening,
-            CannotSave(_) | CannotDraw(_) => Topic::Saving,
+            CannotSave(_) => Topic::Saving,
             CannotKeep(_) => Topic::MyGames,
             CannotRemember(_) => Topic::Recovery,
             PastLimit(_) | BadTag(_) => Topic::Editing,

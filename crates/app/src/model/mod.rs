@@ -9,6 +9,7 @@ pub mod boards;
 pub mod document;
 pub mod engines;
 pub mod env;
+pub mod export;
 pub mod files;
 pub mod library;
 pub mod message;
@@ -34,6 +35,7 @@ use self::boards::Boards;
 use self::engines::Engines;
 use self::env::Env;
 pub use self::env::Moment;
+use self::export::Export;
 use self::files::Files;
 use self::library::Library;
 use self::message::Message;
@@ -77,6 +79,7 @@ pub struct Model {
     my_games: MyGames,
     library: Library,
     engines: Engines,
+    export: Export,
     /// What was last sent to the disk.
     stored_settings: Settings,
     stored_session: Option<Session>,
@@ -104,6 +107,7 @@ impl Model {
             my_games,
             library: Library::new(stored.my_games),
             engines: Engines::default(),
+            export: Export::default(),
         }
     }
 
@@ -144,6 +148,10 @@ impl Model {
         &self.engines
     }
 
+    pub fn export(&self) -> &Export {
+        &self.export
+    }
+
     /// Whether a game is being written.
     pub fn is_saving(&self) -> bool {
         self.boards.is_saving() || self.my_games.is_writing()
@@ -178,6 +186,7 @@ impl Model {
             Action::MyGames(action) => my_games.update(action, boards, env),
             Action::Library(action) => library.update(action, boards, env),
             Action::Engines(action) => engines.update(action, env),
+            Action::Export(action) => self.export.update(action, boards, env),
             Action::Configure(settings) => env.settings = settings.in_range(),
             Action::Adjust(change) => {
                 change(&mut env.settings);

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tabiya_diagram::{Paper, PieceStyle};
 
 use super::terms::NewGame;
 use crate::look::BoardTheme;
@@ -19,6 +20,8 @@ const RECENT_FILES: usize = 10;
 pub struct Settings {
     pub appearance: Appearance,
     pub board_theme: BoardTheme,
+    pub piece_style: PieceStyle,
+    /// Overrules the style.
     pub piece_folder: Option<PathBuf>,
     pub coordinates: bool,
     pub animate: bool,
@@ -26,6 +29,7 @@ pub struct Settings {
     pub zoom: f32,
     pub window_size: [f32; 2],
     pub maximized: bool,
+    pub paper: Paper,
 
     pub volume: f32,
     pub muted: bool,
@@ -82,6 +86,7 @@ impl Default for Settings {
         Settings {
             appearance: Appearance::System,
             board_theme: BoardTheme::default(),
+            piece_style: PieceStyle::default(),
             piece_folder: None,
             coordinates: true,
             animate: true,
@@ -89,6 +94,7 @@ impl Default for Settings {
             zoom: 1.0,
             window_size: [1080.0, 720.0],
             maximized: false,
+            paper: Paper::default(),
             volume: 0.7,
             muted: false,
             name: "Player".into(),

@@ -28,7 +28,7 @@ impl Place {
     /// Looks at the disk, which may be a slow share: not for the UI thread.
     pub fn near(suggestion: &Path, purpose: Purpose) -> Place {
         let (folder, name) = match purpose {
-            Purpose::Save(_) => (suggestion.parent(), file_name(suggestion)),
+            Purpose::Save(_) | Purpose::Export(_) => (suggestion.parent(), file_name(suggestion)),
             _ => (Some(suggestion), String::new()),
         };
         // zenity gives up at once on a folder that is missing.
@@ -68,6 +68,10 @@ type Answer = Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>;
 
 fn show(purpose: Purpose, folder: &Path, name: &str) -> Answer {
     let dialog = AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+    let save = |dialog: AsyncFileDialog, extension: &str| -> Answer {
+        let dialog = dialog.add_filter(extension.to_uppercase(), &[extension]);
+        Box::pin(dialog.set_file_name(name).save_file())
+    };
     match purpose {
         Purpose::Open => {
             // Filters are case-sensitive on Linux.
@@ -75,11 +79,8 @@ fn show(purpose: Purpose, folder: &Path, name: &str) -> Answer {
             let dialog = dialog.add_filter("Games and positions", &chess);
             Box::pin(dialog.add_filter("All files", &["*"]).pick_file())
         }
-        Purpose::Save(format) => {
-            let extension = format.extension();
-            let dialog = dialog.add_filter(extension.to_uppercase(), &[extension]);
-            Box::pin(dialog.set_file_name(name).save_file())
-        }
+        Purpose::Save(format) => save(dialog, format.extension()),
+        Purpose::Export(format) => save(dialog, format.extension()),
         Purpose::Pieces => Box::pin(dialog.pick_folder()),
         Purpose::Engine => Box::pin(dialog.pick_file()),
     }

@@ -4,6 +4,7 @@ pub mod autosave;
 pub mod crash;
 pub mod dialogs;
 pub mod disk;
+pub mod export;
 pub mod home;
 pub mod lists;
 mod recovery;

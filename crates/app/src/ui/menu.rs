@@ -15,8 +15,8 @@ type Menu = &'static [&'static [C]];
 
 const FILE_OPENING: Menu = &[&[C::Open, C::MyGames]];
 const FILE: Menu = &[
-    &[C::Save, C::SaveAs, C::SaveFen, C::ExportPicture],
-    &[C::CopyFen, C::CopyPgn, C::Paste],
+    &[C::Save, C::SaveAs, C::SaveFen, C::Export],
+    &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],
     &[C::NewTab, C::CloseTab, C::ReopenTab],
     &[C::Show(Page::Settings), C::Quit],
 ];
@@ -30,7 +30,7 @@ const ANALYSIS: Menu = &[
     &[C::AnalyseGame, C::SetUp],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
     &[C::Review, C::DeepReview],
-    &[C::Annotate, C::Promote, C::MakeMainLine, C::DeleteFromHere, C::ClearShapes],
+    &[C::Annotate, C::Diagram, C::Promote, C::MakeMainLine, C::DeleteFromHere, C::ClearShapes],
 ];
 const VIEW: Menu = &[
     &[C::Flip, C::NextTheme],

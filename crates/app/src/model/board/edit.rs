@@ -1,6 +1,6 @@
 //! Annotating: every change to the game other than a move on the board, and undoing it.
 
-use tabiya_core::{Game, GameResult, Nag, NodeId, Shape};
+use tabiya_core::{Game, GameResult, Nag, NodeId, Notes, Shape};
 
 use super::ending::follow_rules;
 use super::{Board, Mode};
@@ -15,6 +15,8 @@ pub enum Edit {
     ClearDrawn,
     ClearShapes,
     Glyph(Nag),
+    /// Sets or removes the mark for a diagram in print.
+    Diagram,
     Comment(NodeId, CommentSide, String),
     Promote(NodeId),
     MakeMainLine(NodeId),
@@ -47,6 +49,7 @@ impl Board {
             Edit::ClearShapes => _ = self.change(env, |game| game.notes_mut(cursor).shapes.clear()),
             Edit::Glyph(_) if cursor == NodeId::ROOT => {}
             Edit::Glyph(nag) => _ = self.change(env, |game| game.notes_mut(cursor).toggle_nag(nag)),
+            Edit::Diagram => _ = self.change(env, |game| toggle_diagram(game.notes_mut(cursor))),
             Edit::Comment(node, ..) if !self.document.game().contains(node) => {}
             Edit::Comment(node, side, text) => {
                 if let Err(limit) = self.document.comment(node, side, text) {
@@ -158,4 +161,11 @@ impl Board {
             self.after_rewrite(env);
         }
     }
+}
+
+fn toggle_diagram(notes: &mut Notes) {
+    /// Another way to ask for one, in other programs' files.
+    const DIAGRAM: Nag = Nag(201);
+    notes.diagram = !notes.wants_diagram();
+    notes.nags.retain(|&nag| nag != DIAGRAM);
 }

@@ -13,6 +13,7 @@ use super::boards::{Boards, Placement};
 use super::document::BoardId;
 use super::engines::EnginesAction;
 use super::env::Env;
+use super::export::ExportAction;
 use super::message::Message;
 use super::my_games::MyGames;
 use super::{Action, Effect};
@@ -21,7 +22,6 @@ use super::{Action, Effect};
 pub enum Format {
     Pgn,
     Fen,
-    Png,
 }
 
 impl Format {
@@ -29,7 +29,6 @@ impl Format {
         match self {
             Format::Pgn => "pgn",
             Format::Fen => "fen",
-            Format::Png => "png",
         }
     }
 
@@ -43,6 +42,7 @@ impl Format {
 pub enum Purpose {
     Open,
     Save(Format),
+    Export(tabiya_diagram::Format),
     Pieces,
     Engine,
 }
@@ -53,7 +53,7 @@ impl Purpose {
             Purpose::Open => "Open a game or position",
             Purpose::Save(Format::Pgn) => "Save the game",
             Purpose::Save(Format::Fen) => "Save the position",
-            Purpose::Save(Format::Png) => "Export the board",
+            Purpose::Export(_) => "Export",
             Purpose::Pieces => "Choose a folder of twelve pieces",
             Purpose::Engine => "Choose a UCI engine",
         }
@@ -250,6 +250,7 @@ impl Files {
 fn picked(purpose: Purpose, mut path: PathBuf, mut confirmed: bool) -> Action {
     match purpose {
         Purpose::Open => Action::File(FileAction::Open(path, None, Placement::NewTab)),
+        Purpose::Export(_) => Action::Export(ExportAction::Write { path, replace: confirmed }),
         Purpose::Pieces => Action::UsePieces(path),
         Purpose::Engine => Action::Engines(EnginesAction::Probe(path)),
         Purpose::Save(mut format) => {

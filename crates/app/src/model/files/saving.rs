@@ -90,7 +90,6 @@ impl Files {
                 (Some(board), Format::Fen) => {
                     Contents::Bytes((board.shown().0.fen() + "\n").into())
                 }
-                (Some(_), Format::Png) => return env.effect(Effect::Picture(id, path, if_exists)),
             },
         };
         env.disk(DiskTask::Export(format, contents, path, if_exists));

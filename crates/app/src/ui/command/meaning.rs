@@ -10,6 +10,7 @@ use crate::model::board::moves::Hand;
 use crate::model::board::{Board, BoardAction};
 use crate::model::boards::BoardsAction;
 use crate::model::document::Step;
+use crate::model::export::{ExportAction, Material};
 use crate::model::files::{FileAction, Format, Purpose, Subject};
 use crate::model::library::LibraryAction;
 use crate::model::{Action, Model, Section};
@@ -43,7 +44,8 @@ impl Command {
             Command::TypeMove
             | Command::UseKeyboard
             | Command::CopyFen
-            | Command::ExportPicture => true,
+            | Command::CopyImage
+            | Command::Export => true,
             Command::ClearShapes if board.exercise().is_some() => {
                 board.drawn_shapes().next().is_some()
             }
@@ -80,6 +82,9 @@ impl Command {
             Command::Lines => Some(aids.lines),
             Command::Threat => Some(aids.threat),
             Command::Control => Some(aids.control),
+            Command::Diagram => {
+                Some(model.board().is_some_and(|it| it.document().node().notes().wants_diagram()))
+            }
             Command::Mute => Some(settings.muted),
             Command::Blindfold => Some(settings.blindfold),
             Command::ShowThinking => Some(settings.show_thinking),
@@ -123,7 +128,8 @@ impl Command {
             Command::Save => Action::File(FileAction::Save(id)),
             Command::SaveAs => save_as(Format::Pgn),
             Command::SaveFen => save_as(Format::Fen),
-            Command::ExportPicture => save_as(Format::Png),
+            Command::Export => Action::Export(ExportAction::Open(Material::Board(id))),
+            Command::CopyImage => Action::Export(ExportAction::CopyImage(id)),
             Command::CopyFen => Action::File(FileAction::CopyFen(id)),
             Command::CopyPgn => Action::File(FileAction::CopyPgn(id)),
             Command::CloseTab => Action::Boards(BoardsAction::Close(id)),
@@ -158,6 +164,7 @@ impl Command {
             Command::PlayBest => BoardAction::PlayBestMove,
             Command::Review => BoardAction::Review(Depth::Quick),
             Command::DeepReview => BoardAction::Review(Depth::Deep),
+            Command::Diagram => BoardAction::Edit(Edit::Diagram),
             Command::Promote => BoardAction::Edit(Edit::Promote(cursor)),
             Command::MakeMainLine => BoardAction::Edit(Edit::MakeMainLine(cursor)),
             Command::DeleteFromHere => BoardAction::Edit(Edit::Delete(cursor)),

@@ -1,6 +1,7 @@
 //! The modal dialogs. One is open at a time, and a question about a file comes before any.
 
 mod engines;
+mod export;
 mod help;
 mod new_game;
 mod prompt;
@@ -41,7 +42,7 @@ pub struct Dialogs {
 
 impl Dialogs {
     pub fn is_open(&self, model: &Model) -> bool {
-        self.open.is_some() || model.files().prompt().is_some()
+        self.open.is_some() || model.files().prompt().is_some() || model.export().draft().is_some()
     }
 
     pub fn open(&mut self, page: Page, model: &Model) {
@@ -62,6 +63,9 @@ impl Dialogs {
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) {
         if let Some(prompt) = model.files().prompt() {
             return self.prompt.show(ctx, prompt, model.boards(), out);
+        }
+        if let Some(draft) = model.export().draft() {
+            return export::show(ctx, draft, model.settings(), out);
         }
         let stays = match &mut self.open {
             None => return,

@@ -1,6 +1,7 @@
 //! The settings, each of which takes effect at once.
 
 use egui::{Color32, Context, Rect, Role, Sense, Slider, StrokeKind, Ui, WidgetInfo, vec2};
+use tabiya_diagram::PieceStyle;
 
 use super::{body, dialog, form_row};
 use crate::look::BoardTheme;
@@ -71,8 +72,11 @@ fn look(ui: &mut Ui, settings: &mut Settings, out: &mut Output) {
     });
     form_row(ui, "Pieces", |ui| {
         ui.horizontal_wrapped(|ui| {
-            if ui.selectable_label(settings.piece_folder.is_none(), "Tabiya's own").clicked() {
-                settings.piece_folder = None;
+            for style in PieceStyle::ALL {
+                let is_chosen = settings.piece_folder.is_none() && settings.piece_style == style;
+                if ui.selectable_label(is_chosen, style.name()).clicked() {
+                    (settings.piece_style, settings.piece_folder) = (style, None);
+                }
             }
             let folder = settings.piece_folder.as_deref().map(file_name);
             let name = folder.as_deref().unwrap_or("Choose a folder…");

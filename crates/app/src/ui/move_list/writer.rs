@@ -10,6 +10,7 @@ use super::ruler::Ruler;
 use crate::model::moves::move_at;
 use crate::ui::glyphs;
 use crate::ui::theme::space;
+use crate::ui::widgets::Icon;
 use crate::words;
 
 const NUMBER_WIDTH: f32 = 40.0;
@@ -97,6 +98,10 @@ impl Writer<'_> {
     }
 
     fn notes_after(&mut self, node: NodeId, depth: usize) {
+        if self.game[node].notes().wants_diagram() {
+            self.words(&format!("{}\u{a0}Diagram", Icon::Grid2x2.unicode()), Kind::Comment, depth);
+            self.pen = self.pen.filter(|_| depth > 0);
+        }
         self.words(&self.game[node].notes().comment, Kind::Comment, depth);
         for fault in self.game.faults().filter(|fault| fault.node() == node) {
             let problem = fault.problem();
