@@ -1,6 +1,6 @@
 //! The menus.
 
-use egui::{Button, Ui};
+use egui::{Button, ScrollArea, Ui};
 
 use super::command::{Command as C, Page};
 use super::theme::space;
@@ -45,7 +45,7 @@ const WIDTH: f32 = 240.0;
 pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
     ui.spacing_mut().button_padding.x = space::S;
     ui.spacing_mut().item_spacing.x = 0.0;
-    ui.menu_button("File", |ui| {
+    menu_button(ui, "File", |ui| {
         items(ui, FILE_OPENING, model, out);
         ui.add_enabled_ui(!model.settings().recent.is_empty(), |ui| {
             ui.menu_button("Recent files", |ui| recent(ui, model, out));
@@ -54,8 +54,15 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
         items(ui, FILE, model, out);
     });
     for (name, menu) in [("Game", GAME), ("Analysis", ANALYSIS), ("View", VIEW), ("Help", HELP)] {
-        ui.menu_button(name, |ui| items(ui, menu, model, out));
+        menu_button(ui, name, |ui| items(ui, menu, model, out));
     }
+}
+
+/// A menu that scrolls where the window is too short for it.
+fn menu_button(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().bottom() - ui.max_rect().top() - 2.0 * ITEM_HEIGHT;
+    let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    ui.menu_button(name, |ui| area.show(ui, contents));
 }
 
 /// Gives the inside of a menu its measures.

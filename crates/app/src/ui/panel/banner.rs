@@ -65,6 +65,16 @@ impl Banner {
             .or_else(|| board.interrupted(settings).map(|_| Banner::Interrupted))
     }
 
+    /// Whether it stands above the moves. What comes and goes with a click stands below them, so that
+    /// they stay under the pointer.
+    pub fn leads(&self, view: View) -> bool {
+        match self {
+            Banner::Ended(_) => view.board.play().is_some(),
+            Banner::Reviewing(_) | Banner::Paused | Banner::Coach(_) | Banner::Interrupted => true,
+            _ => false,
+        }
+    }
+
     pub fn show(self, ui: &mut Ui, resigning: &mut bool, view: View, out: &mut Output) {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
         match self {
@@ -207,9 +217,11 @@ fn ended(ui: &mut Ui, ending: &Ending, view: View, out: &mut Output) {
         if let Some([before, after]) = play.rating_change {
             let change = after.rating.round() - before.rating.round();
             let tone = if change < 0.0 { palette.danger } else { palette.good };
+            let change = format!("{change:+.0}").replace('-', "−");
             ui.label(
-                strong(format!("Your rating: {} ({change:+.0})", rating_text(&after))).color(tone),
-            );
+                strong(format!("Your rating: {} ({change})", rating_text(&after))).color(tone),
+            )
+            .on_hover_text("A question mark means that it rests on few games so far.");
         }
     });
     let size = |share: f32| egui::vec2((ui.available_width() - space::XS) * share, 34.0);

@@ -167,7 +167,9 @@ impl SidePanel {
                 above(ui, "verdict", |ui| verdict::show(ui, summary, view, out));
             }
             (Some(banner), _) => {
-                above(ui, "banner", |ui| banner.show(ui, &mut self.resigning, view, out))
+                let place = if banner.leads(view) { Panel::top } else { Panel::bottom };
+                section(place("banner"))
+                    .show(ui, |ui| banner.show(ui, &mut self.resigning, view, out));
             }
             (None, None) => {}
         }
