@@ -23,6 +23,7 @@ use crate::services::home::Home;
 use crate::services::lists::Lists;
 use crate::services::searches::Searches;
 use crate::services::sound::Speaker;
+use crate::services::training::Training;
 use crate::services::worker::Worker;
 use crate::services::{Mailbox, disk, thinker};
 use crate::ui::{Window, theme};
@@ -51,6 +52,7 @@ pub struct App {
     autosave: Worker<Task>,
     disk: Worker<DiskTask>,
     exports: Exports,
+    training: Training,
     lists: Lists,
     searches: Searches,
     dialogs: Dialogs,
@@ -77,6 +79,7 @@ impl App {
         });
         let (started, disk) = (Instant::now(), disk::start(mailbox.clone()));
         App {
+            training: Training::start(home.folders(), mailbox.clone()),
             autosave: autosave::start(home, disk.sender(), mailbox.clone()),
             disk,
             exports: Exports::new(mailbox.clone()),
@@ -123,6 +126,7 @@ impl App {
             Effect::Disk(task) => self.disk.send(*task),
             Effect::List(task) => self.lists.carry_out(task),
             Effect::Export(task) => self.export(task),
+            Effect::Training(task) => self.training.carry_out(*task),
             Effect::Rate(game) => self.autosave.send(Task::Rate(game)),
             Effect::StoreSettings(settings) => self.autosave.send(Task::StoreSettings(settings)),
             Effect::Remember(recovery) => self.autosave.send(Task::Remember(recovery)),
@@ -275,6 +279,7 @@ impl eframe::App for App {
         self.autosave.finish();
         self.disk.finish();
         self.exports.finish();
+        self.training.finish();
         self.searches.finish();
     }
 }

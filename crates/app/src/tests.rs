@@ -241,7 +241,7 @@ fn a_review_leads_to_its_blunder_and_to_trying_again() {
     app.click("Try Black's mistakes again");
     assert!(app.shows("Find a better move for Black"));
     app.squares("g7 g6");
-    app.until(|app| app.shows("Yes, g6"));
+    app.until(|app| app.shows("g6 is the best move") || app.shows("g6 is good too"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The model's messages in English: plain words first, and the place after.
 
+mod training;
+
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
@@ -30,6 +32,7 @@ impl Display for Message {
             DrawDeclined(color) => &format!("{color} declines the draw"),
             ComputerPlays(Some(color)) => &format!("The computer plays {color}"),
             ComputerPlays(None) => "Two players",
+            Training(message) => &training::message(message),
             NoFurtherGame => "There is no further game",
 
             Flaws(_, source, problems) | Unreadable(source, problems) => {
@@ -159,6 +162,7 @@ pub fn section(section: Section) -> &'static str {
         Section::Play => "Play",
         Section::Analyse => "Analyse",
         Section::Games => "Games",
+        Section::Train => "Train",
     }
 }
 

@@ -106,7 +106,9 @@ impl Mistake {
             .collect()
     }
 
-    fn of(game: &Game, finding: Finding, link: &GameLink) -> Option<Self> {
+    /// A move that the review faults, whether or not its answer is clear. `None` if no better move
+    /// is known.
+    pub fn of(game: &Game, finding: Finding, link: &GameLink) -> Option<Self> {
         let node = &game[finding.node];
         let (mv, parent) = (node.mv()?, &game[node.parent()?]);
         let previous = parent.parent().zip(parent.mv().filter(|mv| !mv.is_null()));

@@ -35,6 +35,6 @@ pub fn numbered(start: &Position, moves: &[Move]) -> String {
 }
 
 /// The position after legal `moves`.
-pub(crate) fn after(start: &Position, moves: &[Move]) -> Position {
+pub fn after(start: &Position, moves: &[Move]) -> Position {
     moves.iter().fold(*start, |position, &mv| position.play_unchecked(mv))
 }

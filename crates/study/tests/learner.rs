@@ -206,6 +206,6 @@ fn the_first_log_stays_readable_and_damage_costs_only_its_line() {
     let (kept, unread) = History::read(&damaged);
     assert_eq!(
         (unread, kept.best_streak(), kept.schedule().cards().count()),
-        (vec![1, 2, 14], 7, 4)
+        (vec![1, 2, 15], 7, 4)
     );
 }

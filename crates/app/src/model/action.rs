@@ -17,6 +17,7 @@ use super::record::{RatedGame, Record};
 use super::search::{Answer, Job, Lane};
 use super::session::Recovery;
 use super::settings::Settings;
+use super::training::{TrainingAction, TrainingTask};
 use crate::look::Sound;
 
 pub enum Action {
@@ -30,6 +31,7 @@ pub enum Action {
     Library(LibraryAction),
     Engines(EnginesAction),
     Export(ExportAction),
+    Training(TrainingAction),
 
     Configure(Box<Settings>),
     /// A change to the settings as they then are, so that two quick key presses count twice.
@@ -55,6 +57,7 @@ pub enum Effect {
     Disk(Box<DiskTask>),
     List(ListTask),
     Export(ExportTask),
+    Training(Box<TrainingTask>),
     Rate(RatedGame),
     StoreSettings(Box<Settings>),
     /// Writes the recovery file.

@@ -1,10 +1,12 @@
 //! Every board, and which is on screen: the game of the Play section, and the tabs of Analyse.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabiya_core::{Color, Game, Position};
 use tabiya_library::Origin;
+use tabiya_study::repertoire::Repertoire;
 
 use super::board::{Board, BoardAction, SavedBoard, start};
 use super::document::BoardId;
@@ -28,6 +30,8 @@ pub struct Boards {
     active: usize,
     /// The last closed last.
     closed: Vec<Board>,
+    /// Train's, while it has a task in hand.
+    training: Option<Board>,
     /// The lanes that were last told to work.
     busy: [bool; Lane::ALL.len()],
 }
@@ -89,6 +93,7 @@ impl Boards {
             tabs: Vec::new(),
             active: 0,
             closed: Vec::new(),
+            training: None,
             busy: Default::default(),
         }
     }
@@ -102,6 +107,7 @@ impl Boards {
             Section::Play => Some(&self.play),
             Section::Analyse => self.tabs.get(self.active),
             Section::Games => None,
+            Section::Train => self.training.as_ref(),
         }
     }
 
@@ -111,6 +117,18 @@ impl Boards {
 
     pub fn tabs(&self) -> &[Board] {
         &self.tabs
+    }
+
+    pub(super) fn training_mut(&mut self) -> Option<&mut Board> {
+        self.training.as_mut()
+    }
+
+    pub(super) fn set_training(&mut self, board: Option<Board>) {
+        self.training = board;
+    }
+
+    pub(super) fn spar(&mut self, repertoire: Arc<Repertoire>, env: &mut Env) {
+        self.begin(start::sparring(repertoire, env), env);
     }
 
     pub fn can_reopen(&self) -> bool {
@@ -131,17 +149,18 @@ impl Boards {
     }
 
     fn all(&self) -> impl Iterator<Item = &Board> {
-        [&self.play].into_iter().chain(&self.tabs).chain(&self.previous).chain(&self.closed)
+        let resting = self.previous.iter().chain(&self.closed);
+        [&self.play].into_iter().chain(&self.tabs).chain(&self.training).chain(resting)
     }
 
     fn all_mut(&mut self) -> impl Iterator<Item = &mut Board> {
         let resting = self.previous.iter_mut().chain(&mut self.closed);
-        [&mut self.play].into_iter().chain(&mut self.tabs).chain(resting)
+        [&mut self.play].into_iter().chain(&mut self.tabs).chain(&mut self.training).chain(resting)
     }
 
     /// The boards that the user can reach.
     fn open_mut(&mut self) -> impl Iterator<Item = &mut Board> {
-        [&mut self.play].into_iter().chain(&mut self.tabs)
+        [&mut self.play].into_iter().chain(&mut self.tabs).chain(&mut self.training)
     }
 
     pub fn get(&self, id: BoardId) -> Option<&Board> {

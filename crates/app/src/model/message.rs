@@ -7,6 +7,7 @@ use tabiya_core::{Color, Move, Position};
 
 use super::board::ending::Ending;
 use super::document::{BoardId, Limit};
+use super::training::TrainingMessage;
 
 /// A `String` is a cause, in the words of the library or the engine that met it.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,7 @@ pub enum Message {
     /// The computer now plays this side, or none.
     ComputerPlays(Option<Color>),
     NoFurtherGame,
+    Training(TrainingMessage),
 
     /// What was wrong in the text of the game on a board.
     Flaws(BoardId, Source, Vec<Problem>),
@@ -70,6 +72,7 @@ pub enum Topic {
     Editing,
     Engine,
     Pieces,
+    Training,
 }
 
 impl Message {
@@ -77,6 +80,7 @@ impl Message {
         match self {
             _ if self.topic().is_some() => Severity::Error,
             Message::Flaws(..) | Message::FenMended(..) | Message::Warning(_) => Severity::Warning,
+            Message::Training(message) => message.severity(),
             _ => Severity::News,
         }
     }
@@ -93,6 +97,7 @@ impl Message {
             PastLimit(_) | BadTag(_) => Topic::Editing,
             EngineFailed(_) | IllegalEngineMove => Topic::Engine,
             CannotUsePieces(_) => Topic::Pieces,
+            Training(message) => return message.topic(),
             _ => return None,
         })
     }

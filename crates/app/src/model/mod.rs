@@ -23,6 +23,7 @@ pub mod settings;
 pub mod terms;
 #[cfg(test)]
 pub mod tests;
+pub mod training;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -43,6 +44,7 @@ use self::my_games::MyGames;
 use self::record::Record;
 use self::session::{Recovery, Session};
 use self::settings::Settings;
+use self::training::Training;
 
 /// The parts of the window that the rail chooses from. The names are part of the recovery format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,10 +54,11 @@ pub enum Section {
     Play,
     Analyse,
     Games,
+    Train,
 }
 
 impl Section {
-    pub const ALL: &[Section] = &[Section::Play, Section::Analyse, Section::Games];
+    pub const ALL: &[Section] = &[Section::Play, Section::Analyse, Section::Games, Section::Train];
 }
 
 /// What earlier runs left behind.
@@ -80,6 +83,7 @@ pub struct Model {
     library: Library,
     engines: Engines,
     export: Export,
+    training: Training,
     /// What was last sent to the disk.
     stored_settings: Settings,
     stored_session: Option<Session>,
@@ -101,6 +105,7 @@ impl Model {
         Model {
             stored_settings: env.settings.clone(),
             stored_session: None,
+            training: Training::new(stored.my_games.clone(), &env),
             env,
             files: Files::new(stored.my_games.clone(), stored.pasted, boards.play().id()),
             boards,
@@ -152,6 +157,10 @@ impl Model {
         &self.export
     }
 
+    pub fn training(&self) -> &Training {
+        &self.training
+    }
+
     /// Whether a game is being written.
     pub fn is_saving(&self) -> bool {
         self.boards.is_saving() || self.my_games.is_writing()
@@ -163,6 +172,7 @@ impl Model {
         while let Some(action) = self.env.next_action() {
             self.route(action);
             self.boards.settle(&mut self.env);
+            self.training.settle(&mut self.boards, 0, &mut self.env);
         }
         self.my_games.settle(&mut self.env);
         self.library.settle(&self.boards, &mut self.env);
@@ -187,6 +197,7 @@ impl Model {
             Action::Library(action) => library.update(action, boards, env),
             Action::Engines(action) => engines.update(action, env),
             Action::Export(action) => self.export.update(action, boards, env),
+            Action::Training(action) => self.training.update(action, boards, env),
             Action::Configure(settings) => env.settings = settings.in_range(),
             Action::Adjust(change) => {
                 change(&mut env.settings);

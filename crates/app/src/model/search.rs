@@ -40,6 +40,8 @@ impl Lane {
 pub enum Ask {
     LevelMove(Level),
     EngineMove(EngineSpec),
+    /// Any of these moves.
+    OneOf(Vec<Move>),
     Lines {
         engine: Option<EngineSpec>,
         count: usize,

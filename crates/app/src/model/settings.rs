@@ -35,6 +35,8 @@ pub struct Settings {
     pub muted: bool,
 
     pub name: String,
+    /// What else the user is called in their games.
+    pub other_names: Vec<String>,
     pub auto_queen: bool,
     pub premoves: bool,
     /// Threefold repetition and fifty moves must be claimed, as under FIDE.
@@ -98,6 +100,7 @@ impl Default for Settings {
             volume: 0.7,
             muted: false,
             name: "Player".into(),
+            other_names: Vec::new(),
             auto_queen: false,
             premoves: true,
             claim_draws: false,
@@ -115,6 +118,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// All that the user is called.
+    pub fn names(&self) -> Vec<String> {
+        let names = [&self.name].into_iter().chain(&self.other_names);
+        names.filter(|name| !name.trim().is_empty()).cloned().collect()
+    }
+
     /// Brings every number into its range, since people edit the file by hand.
     pub fn in_range(mut self) -> Settings {
         self.zoom = self.zoom.clamp(*ZOOM.start(), *ZOOM.end());

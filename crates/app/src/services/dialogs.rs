@@ -82,7 +82,7 @@ fn show(purpose: Purpose, folder: &Path, name: &str) -> Answer {
         Purpose::Save(format) => save(dialog, format.extension()),
         Purpose::Export(format) => save(dialog, format.extension()),
         Purpose::Pieces => Box::pin(dialog.pick_folder()),
-        Purpose::Engine => Box::pin(dialog.pick_file()),
+        Purpose::Engine | Purpose::Train(_) => Box::pin(dialog.pick_file()),
     }
 }
 

@@ -23,21 +23,24 @@ const RECORD_VERSION: u32 = 1;
 pub struct Folders {
     pub config: PathBuf,
     pub data: PathBuf,
+    pub cache: PathBuf,
 }
 
 impl Folders {
     /// The platform's usual folders; for an account without a home, a temporary one.
     pub fn of_user() -> Folders {
         match ProjectDirs::from("", "", "Tabiya") {
-            Some(dirs) => {
-                Folders { config: dirs.config_dir().into(), data: dirs.data_dir().into() }
-            }
+            Some(dirs) => Folders {
+                config: dirs.config_dir().into(),
+                data: dirs.data_dir().into(),
+                cache: tabiya_library::cache_folder(),
+            },
             None => Folders::under(&std::env::temp_dir().join("tabiya")),
         }
     }
 
     pub fn under(root: &Path) -> Folders {
-        Folders { config: root.join("config"), data: root.join("data") }
+        Folders { config: root.join("config"), data: root.join("data"), cache: root.join("cache") }
     }
 
     pub fn my_games(&self) -> PathBuf {
@@ -79,6 +82,10 @@ impl Home {
         let (my_games, pasted) = (folders.my_games(), folders.data.join("pasted"));
         let home = Home { folders, recovery, settings: settings.clone() };
         (home, Stored { settings, record, recoveries, my_games, pasted, warnings })
+    }
+
+    pub fn folders(&self) -> &Folders {
+        &self.folders
     }
 
     pub fn remember(&mut self, recovery: &Recovery) -> Result<(), StorageError> {

@@ -11,6 +11,7 @@ mod recovery;
 pub mod searches;
 pub mod sound;
 pub mod thinker;
+pub mod training;
 pub mod worker;
 
 use std::sync::Arc;

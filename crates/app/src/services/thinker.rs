@@ -52,6 +52,10 @@ impl Thinker {
                 let no_move = || EngineError::new(format!("{} gave no move.", spec.name));
                 Some(Answer::Reply(engine_reply(&request, &report).ok_or_else(no_move)?))
             }
+            Ask::OneOf(moves) => fastrand::Rng::with_seed(job.seed).choice(moves).map(|&mv| {
+                let (thought, pause) = (Thought::Book, Duration::ZERO);
+                Answer::Reply(Reply { mv, thought, pause, resigns: false, accepts_draw: false })
+            }),
             Ask::Lines { engine, count } => {
                 request.lines = *count;
                 // One core stays free for the window.

@@ -20,6 +20,7 @@ mod rail;
 pub mod stage;
 mod tabs;
 pub mod theme;
+mod train;
 pub mod widgets;
 mod window;
 

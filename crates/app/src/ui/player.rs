@@ -81,7 +81,7 @@ fn material(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
     if !captured.is_empty() {
         trophies(ui, color, &captured, board);
     }
-    let position = view.document.position();
+    let (position, _) = view.board.shown();
     let lead = position.material(color) - position.material(!color);
     if lead > 0 {
         ui.label(RichText::new(format!("+{lead}")).weak());

@@ -17,6 +17,7 @@ fn icon(section: Section) -> Icon {
         Section::Play => Icon::Swords,
         Section::Analyse => Icon::Microscope,
         Section::Games => Icon::LibraryBig,
+        Section::Train => Icon::Dumbbell,
     }
 }
 

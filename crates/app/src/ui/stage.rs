@@ -51,7 +51,7 @@ pub fn with_view<T>(view: View, preview: Option<Preview>, draw: impl FnOnce(&Boa
         auto_queen: settings.auto_queen,
         premove: view.board.play().and_then(|play| play.premove).map(|mv| (mv.from, mv.to)),
         hint: view.board.hinted_move().map(|(_, mv)| mv.from()),
-        shapes: shapes(view),
+        shapes: &shapes(view),
         suggestions: &suggestions(view),
         badge: badge(view),
         control: control.as_ref(),
@@ -101,11 +101,11 @@ fn targets(position: &Position, hand: Hand) -> [Targets; 64] {
     all
 }
 
-fn shapes(view: View<'_>) -> &[Shape] {
+fn shapes(view: View) -> Vec<Shape> {
     match (view.board.exercise(), view.board.coach_warning()) {
         (Some(exercise), _) => exercise.shapes(),
-        (None, Some(verdict)) => &verdict.arrows,
-        (None, None) => &view.document.node().notes().shapes,
+        (None, Some(verdict)) => verdict.arrows.clone(),
+        (None, None) => view.document.node().notes().shapes.clone(),
     }
 }
 
@@ -124,9 +124,7 @@ fn suggestions(view: View) -> Vec<Suggestion> {
     if let Some((Hint::Move, mv)) = view.board.hinted_move() {
         arrows.push(arrow(mv, SuggestionKind::Best));
     }
-    let mistake =
-        view.board.exercise().filter(|exercise| exercise.awaits_move()).and_then(|r| r.mistake());
-    let played = mistake.and_then(|mistake| view.document.game()[mistake.node].mv());
+    let played = view.board.exercise().and_then(|solving| solving.move_to_avoid());
     arrows.extend(played.map(|mv| arrow(mv, SuggestionKind::Threat)));
     arrows
 }

@@ -12,6 +12,7 @@ use super::dialogs::Dialogs;
 use super::games_page::GamesPage;
 use super::keys::Focus;
 use super::theme::{Palette, space};
+use super::train::TrainSection;
 use super::{Output, keys, menu, notices, rail, tabs};
 use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::{Board, BoardAction};
@@ -23,6 +24,7 @@ pub struct Window {
     pub board: BoardWidget,
     board_page: BoardPage,
     games_page: GamesPage,
+    train: TrainSection,
     dialogs: Dialogs,
     /// What had the keyboard last frame, so that an Esc now is meant for it.
     focus: Focus,
@@ -66,6 +68,8 @@ impl Window {
         match model.section() {
             Section::Play | Section::Analyse => {}
             Section::Games => self.games_page.show(ui, model, out),
+            Section::Train if model.board().is_some() => {}
+            Section::Train => self.train.show(ui, model.training(), out),
         }
 
         let voice = ui.interact(dot, Id::unique("voice"), Sense::hover());

@@ -373,7 +373,12 @@ impl Exercise {
 
     /// The position of the line itself, without a move that is being tried.
     pub fn question_position(&self) -> Position {
-        after(&self.start, &self.steps[..self.at].iter().map(|step| step.mv).collect::<Vec<_>>())
+        after(&self.start, &self.line())
+    }
+
+    /// The moves that lead to [`question_position`](Self::question_position).
+    pub fn line(&self) -> Vec<Move> {
+        self.steps[..self.at].iter().map(|step| step.mv).collect()
     }
 }
 

@@ -32,7 +32,7 @@ impl Exercise {
 
     /// The moves on the board, with one that is being tried and its punishment so far.
     pub fn moves(&self) -> Vec<Move> {
-        let mut moves: Vec<_> = self.steps[..self.at].iter().map(|step| step.mv).collect();
+        let mut moves = self.line();
         match &self.stage {
             Stage::Judging(mv) | Stage::Aside(mv) => moves.push(*mv),
             Stage::Wrong(refutation, shown) => {
@@ -66,6 +66,11 @@ impl Exercise {
         (self.stage == Stage::Asking).then(|| self.steps[self.at].mv)
     }
 
+    /// Whether it shows its moves, and grades nothing.
+    pub fn is_lesson(&self) -> bool {
+        self.steps.iter().filter_map(|step| step.question.as_ref()).any(|it| it.is_taught)
+    }
+
     /// Whether the move in hand is being taught, not tested.
     pub fn is_teaching(&self) -> bool {
         self.stage == Stage::Reading || self.question().is_some_and(|question| question.is_taught)
@@ -87,11 +92,6 @@ impl Exercise {
             Subject::Puzzle(puzzle) if self.at <= 1 => puzzle.themes.iter().next(),
             _ => None,
         }
-    }
-
-    /// Whether the user has failed at the move in hand, or played another that is right.
-    pub fn has_tried(&self) -> bool {
-        self.is_graded
     }
 
     /// The worst grade so far, if a move has been graded.

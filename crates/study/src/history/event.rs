@@ -36,6 +36,8 @@ pub enum Event {
     Streak { length: u32 },
     /// The user has chosen how many new items a day may bring.
     DailyLimit { new: usize },
+    /// So many of a file's exercises are behind the user.
+    Bookmark { file: PathBuf, done: usize },
     /// A file has become a repertoire.
     AddRepertoire(Source),
     /// It is one no longer. The history of its positions stays.

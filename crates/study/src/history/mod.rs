@@ -3,6 +3,7 @@
 mod event;
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use tabiya_ai::opponent::Level;
 use tabiya_ai::rating::Rating;
@@ -32,6 +33,7 @@ pub struct History {
     best_streak: u32,
     daily_limit: Option<usize>,
     repertoires: Vec<Source>,
+    bookmarks: HashMap<PathBuf, usize>,
 }
 
 impl History {
@@ -63,6 +65,9 @@ impl History {
             Event::Restore { item } => return self.dropped.remove(&item),
             Event::Streak { length } if length > self.best_streak => self.best_streak = length,
             Event::DailyLimit { new } if new != self.daily_limit() => self.daily_limit = Some(new),
+            Event::Bookmark { ref file, done } if done != self.bookmark(file) => {
+                self.bookmarks.insert(file.clone(), done);
+            }
             Event::AddRepertoire(ref source) if !self.repertoires.contains(source) => {
                 self.repertoires.push(source.clone());
             }
@@ -162,6 +167,11 @@ impl History {
     /// How many new mistakes and repertoire moves a day may bring.
     pub fn daily_limit(&self) -> usize {
         self.daily_limit.unwrap_or(DAILY_LIMIT)
+    }
+
+    /// How many of a file's exercises are behind the user.
+    pub fn bookmark(&self, file: &Path) -> usize {
+        self.bookmarks.get(file).copied().unwrap_or(0)
     }
 
     /// The files that are repertoires, in the order of their adding.

@@ -51,9 +51,7 @@ impl Repertoire {
             });
             edges.map(|edge| edge.mv).collect()
         };
-        let initial = Position::initial();
-        let first = self.lines.first().map_or(initial, |line| *line.start());
-        let start = if self.holds(&initial) { initial } else { first };
+        let start = self.start();
         let mut pending = VecDeque::from([(Moment::new(start), Vec::new(), 1.0)]);
         let mut gaps: HashMap<u64, Gap> = HashMap::new();
         while let Some((moment, moves, chance)) = pending.pop_front() {

@@ -122,6 +122,12 @@ impl Repertoire {
         &self.chapters
     }
 
+    /// Where its games begin: the initial position if it holds that, and else its first line's.
+    pub fn start(&self) -> Position {
+        let initial = Position::initial();
+        self.lines.first().filter(|_| !self.holds(&initial)).map_or(initial, |line| *line.start())
+    }
+
     /// The positions in which the user has a move to learn, in the order of teaching.
     pub fn items(&self) -> &[Item] {
         &self.items
@@ -175,12 +181,6 @@ impl Repertoire {
         let end = moves[known..].iter().try_fold(node, |node, &mv| game.play(node, mv).ok())?;
         (known < moves.len() && self.chapters.get(index).is_none_or(|old| !old.game.contains(end)))
             .then_some((index, game))
-    }
-
-    /// The colour that a file says it is for, by Lichess's or Chess Forge's tag.
-    pub fn stated_color(game: &Game) -> Option<Color> {
-        let side = tag(game, "TrainingSide").or_else(|| tag(game, "Orientation"))?;
-        Color::ALL.into_iter().find(|color| side.eq_ignore_ascii_case(&color.to_string()))
     }
 }
 

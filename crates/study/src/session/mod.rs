@@ -120,15 +120,27 @@ impl Session {
         self.score
     }
 
-    /// How many lines or exercises follow the one in hand, if the plan has a set number.
-    pub fn remaining(&self) -> Option<usize> {
+    /// How many lines follow the one in hand.
+    pub fn lines_left(&self) -> usize {
+        self.lines.len() + self.again.len()
+    }
+
+    /// For a plan that goes through a file in its order: the number of the exercise in hand, from
+    /// 1, and how many there are.
+    pub fn place(&self) -> Option<(usize, usize)> {
         match &self.plan {
-            Plan::Lines { .. } => Some(self.lines.len() + self.again.len()),
-            Plan::Exercises(all) => Some(all.len().saturating_sub(self.count)),
+            Plan::Exercises(all) => Some((self.count, all.len())),
             Plan::Puzzles { file: Some(file), theme: None } if file.len() <= IN_ORDER => {
-                Some(file.len().saturating_sub(self.count))
+                Some((self.count, file.len()))
             }
             _ => None,
+        }
+    }
+
+    /// Leaves out a file's first exercises, unless that would leave none.
+    pub fn skip(&mut self, done: usize) {
+        if self.place().is_some_and(|(_, total)| done < total) {
+            self.count = done;
         }
     }
 

@@ -88,8 +88,7 @@ impl Board {
     }
 
     pub fn hinted_move(&self) -> Option<(Hint, Move)> {
-        let known = self.exercise().and_then(|exercise| exercise.mistake()?.better);
-        Some((self.aids.hint?, known.or_else(|| self.searches.report(Lane::Hint)?.best_move())?))
+        Some((self.aids.hint?, self.searches.report(Lane::Hint)?.best_move()?))
     }
 
     pub(super) fn play_best_move(&mut self, env: &mut Env) {

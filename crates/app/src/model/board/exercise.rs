@@ -1,80 +1,121 @@
-//! "Try again": one side's mistakes, one by one. Attempts and shapes stay out of the game.
+//! A board with an exercise on it: one that Train has set, or "Try again" at a game's mistakes.
+//! Attempts and shapes stay out of the board's game.
 
 use std::time::Duration;
 
-use tabiya_ai::review::{Judged, Judgement, Summary};
-use tabiya_core::{Color, Move, NodeId, Notes, Shape};
+use tabiya_ai::review::{Finding, Judged, Judgement, Summary};
+use tabiya_core::{Color, Game, Move, NodeId, Notes, Position, Shape};
+use tabiya_study::exercise::{Exercise, Refutation, Stage, Subject};
+use tabiya_study::mistake::{GameLink, Mistake};
+use tabiya_study::moves::after;
+use tabiya_study::schedule::Grade;
 
 use super::aids::Aids;
 use super::edit::Edit;
 use super::{Board, Mode};
-use crate::model::document::Step;
+use crate::model::Action;
+use crate::model::document::{Document, Step};
 use crate::model::env::Env;
+use crate::model::message::Announcement;
 use crate::model::moves::sound_of;
 use crate::model::search::{Ask, Question};
+use crate::model::training::TrainingAction;
 
-/// How long a wrong move stays on the board, with what refutes it.
-const WRONG_MOVE_STAYS: Duration = Duration::from_millis(1500);
+/// How long a finished exercise stays on the board if the next one comes by itself.
+const PAUSE_AFTER: Duration = Duration::from_millis(900);
 
-pub struct Exercise {
-    pub color: Color,
-    pub mistakes: Vec<Judged>,
-    /// Past the last mistake when all are done.
-    pub index: usize,
-    pub solved: usize,
-    pub stage: Stage,
-    /// The last wrong try at this mistake.
-    pub wrong: Option<Wrong>,
-    /// What the user draws while thinking. The game's own shapes may give the answer away.
+pub struct Solving {
+    exercise: Exercise,
+    series: Series,
+    /// When the exercise came to its present stage.
+    since: Duration,
+    /// The last wrong try at the move in hand.
+    wrong: Option<Refutation>,
+    /// What the user draws while thinking.
     sketch: Notes,
+}
+
+/// What sets the next exercise.
+enum Series {
+    Retry(Retry),
+    /// `is_brisk`: a success is followed by the next exercise unasked.
+    Training {
+        is_brisk: bool,
+    },
+}
+
+/// One side's mistakes in the board's game.
+pub struct Retry {
+    mistakes: Vec<(NodeId, Mistake)>,
+    index: usize,
     /// The side at the bottom and the help that was on, to be put back afterwards.
     before: (Color, Aids),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
-    Looking,
-    Judging(Move),
-    Refuted { mv: Move, until: Duration },
-    Solved(Move),
-    Shown(Move),
-}
-
-pub struct Wrong {
-    pub mv: Move,
-    pub was_played: bool,
-    /// In the review's words, unless those would give the answer away.
-    pub reason: Option<String>,
-    arrows: Vec<Shape>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExerciseAction {
-    /// With this side's mistakes, from that move's on if one is given.
+    /// "Try again" with this side's mistakes, from that move's on if one is given.
     Begin(Color, Option<NodeId>),
     ShowAnswer,
+    /// Past a comment, a wrong move or the end.
+    GoOn,
+    /// To the next exercise, finished or not.
     Next,
     Close,
 }
 
-impl Exercise {
-    pub fn mistake(&self) -> Option<&Judged> {
-        self.mistakes.get(self.index)
+impl Retry {
+    /// The number of the mistake in hand, from 1, and how many there are.
+    pub fn place(&self) -> (usize, usize) {
+        (self.index + 1, self.mistakes.len())
+    }
+}
+
+impl Solving {
+    fn new(exercise: Exercise, series: Series, now: Duration) -> Box<Solving> {
+        Box::new(Solving { exercise, series, since: now, wrong: None, sketch: Notes::default() })
+    }
+
+    pub fn exercise(&self) -> &Exercise {
+        &self.exercise
+    }
+
+    pub fn retry(&self) -> Option<&Retry> {
+        if let Series::Retry(retry) = &self.series { Some(retry) } else { None }
+    }
+
+    pub fn wrong(&self) -> Option<&Refutation> {
+        self.wrong.as_ref()
     }
 
     pub fn awaits_move(&self) -> bool {
-        self.stage == Stage::Looking && self.mistake().is_some()
+        *self.exercise.stage() == Stage::Asking
     }
 
-    pub fn shapes(&self) -> &[Shape] {
-        match (self.stage, &self.wrong) {
-            (Stage::Refuted { .. }, Some(wrong)) => &wrong.arrows,
-            _ => self.sketched(),
+    /// Whether it stands still until the user says to go on.
+    pub fn awaits_word(&self) -> bool {
+        matches!(self.exercise.stage(), Stage::Wrong(..) | Stage::Reading | Stage::Done)
+    }
+
+    /// The mistake that the user is trying to better, while its position is on the board.
+    pub fn move_to_avoid(&self) -> Option<Move> {
+        match self.exercise.subject() {
+            Subject::Mistake(mistake) if self.awaits_move() => Some(mistake.played()),
+            _ => None,
         }
     }
 
+    /// The position on the board and the move that led to it.
+    pub(super) fn shown(&self) -> (Position, Option<Move>) {
+        (self.exercise.position(), self.exercise.moves().pop())
+    }
+
+    pub fn shapes(&self) -> Vec<Shape> {
+        [&self.exercise.shapes(), self.sketched()].concat()
+    }
+
     pub(super) fn sketched(&self) -> &[Shape] {
-        if self.stage == Stage::Looking { &self.sketch.shapes } else { &[] }
+        &self.sketch.shapes
     }
 
     /// Shapes are a way to think about the exercise. No other edit reaches the game.
@@ -86,29 +127,35 @@ impl Exercise {
         }
     }
 
-    /// The move that stands on the board.
-    pub fn attempt(&self) -> Option<Move> {
-        match self.stage {
-            Stage::Looking => None,
-            Stage::Judging(mv)
-            | Stage::Refuted { mv, .. }
-            | Stage::Solved(mv)
-            | Stage::Shown(mv) => Some(mv),
-        }
-    }
-
     pub(super) fn deadline(&self) -> Option<Duration> {
-        if let Stage::Refuted { until, .. } = self.stage { Some(until) } else { None }
+        let moves_on = matches!(self.series, Series::Training { is_brisk: true })
+            && *self.exercise.stage() == Stage::Done
+            && self.exercise.grade().is_some_and(Grade::is_success);
+        Some(self.since + self.exercise.pause().or(moves_on.then_some(PAUSE_AFTER))?)
     }
 
-    fn accept(&mut self, mv: Move) {
-        self.solved += 1;
-        self.stage = Stage::Solved(mv);
-    }
-
-    fn refute(&mut self, wrong: Wrong, now: Duration) {
-        self.stage = Stage::Refuted { mv: wrong.mv, until: now + WRONG_MOVE_STAYS };
-        self.wrong = Some(wrong);
+    /// Changes the exercise, and lets the user hear what that does on the board.
+    fn change(&mut self, env: &mut Env, change: impl FnOnce(&mut Exercise)) {
+        let (stage, moves) = (self.exercise.stage().clone(), self.exercise.moves());
+        let line = self.exercise.line();
+        change(&mut self.exercise);
+        let now_moves = self.exercise.moves();
+        if (&stage, &moves) != (self.exercise.stage(), &now_moves) {
+            self.since = env.now;
+            self.sketch.shapes.clear();
+        }
+        match self.exercise.stage() {
+            Stage::Wrong(refutation, _) => self.wrong = Some(refutation.clone()),
+            Stage::Asking if line == self.exercise.line() => {}
+            _ => self.wrong = None,
+        }
+        if let Some((&mv, earlier)) = now_moves.split_last().filter(|_| now_moves != moves)
+            && now_moves.len() > line.len()
+        {
+            let before = after(self.exercise.start(), earlier);
+            env.sound(sound_of(&before, mv));
+            env.announce(Announcement::Move(Box::new(before), mv, None));
+        }
     }
 }
 
@@ -118,99 +165,116 @@ pub fn is_mistake(judged: &Judged) -> bool {
 }
 
 impl Board {
-    pub(super) fn exercise_action(&mut self, action: ExerciseAction) {
-        match (action, &mut self.mode) {
-            (ExerciseAction::Begin(color, first), Mode::Analysis(_)) => {
-                self.begin_exercise(color, first)
-            }
-            (ExerciseAction::ShowAnswer, Mode::Exercise(exercise)) => {
-                if let Some(better) = exercise.mistake().and_then(|mistake| mistake.better) {
-                    exercise.stage = Stage::Shown(better);
-                }
-            }
-            (ExerciseAction::Next, Mode::Exercise(exercise)) => {
-                exercise.index = exercise.mistakes.len().min(exercise.index + 1);
-                (exercise.stage, exercise.wrong) = (Stage::Looking, None);
-                exercise.sketch = Notes::default();
-                self.go_to_mistake();
-            }
-            (ExerciseAction::Close, _) => self.close_exercise(),
-            _ => {}
+    /// A board for Train, facing the solver.
+    pub(in crate::model) fn solving(exercise: Exercise, is_brisk: bool, env: &mut Env) -> Board {
+        let document = Document::new(Game::new(*exercise.start()), &mut env.random);
+        let mut board = Board::new(document, exercise.solver());
+        board.mode = Mode::Exercise(Solving::new(exercise, Series::Training { is_brisk }, env.now));
+        board
+    }
+
+    pub(in crate::model) fn exercise_mut(&mut self) -> Option<&mut Exercise> {
+        if let Mode::Exercise(solving) = &mut self.mode {
+            Some(&mut solving.exercise)
+        } else {
+            None
         }
     }
 
-    fn begin_exercise(&mut self, color: Color, first: Option<NodeId>) {
-        let Some(summary) = Summary::of(self.document.game()) else { return };
-        let is_first = |judged: &Judged| Some(judged.node) == first;
-        let onward = summary.judged.into_iter().skip_while(|it| first.is_some() && !is_first(it));
-        let wanted = |it: &Judged| {
-            it.color == color && it.better.is_some() && (is_mistake(it) || is_first(it))
+    pub(super) fn change_exercise(&mut self, env: &mut Env, change: impl FnOnce(&mut Exercise)) {
+        if let Mode::Exercise(solving) = &mut self.mode {
+            solving.change(env, change);
+        }
+    }
+
+    pub(super) fn exercise_action(&mut self, action: ExerciseAction, env: &mut Env) {
+        let stage = self.exercise().map(|solving| solving.exercise.stage());
+        match (action, stage) {
+            (ExerciseAction::Begin(color, first), _) => self.begin_retry(color, first, env),
+            (ExerciseAction::ShowAnswer, _) => self.change_exercise(env, Exercise::reveal),
+            (ExerciseAction::GoOn, Some(Stage::Done)) | (ExerciseAction::Next, _) => {
+                self.next_exercise(env);
+            }
+            (ExerciseAction::GoOn, _) => self.change_exercise(env, Exercise::advance),
+            (ExerciseAction::Close, _) => self.close_exercise(env),
+        }
+    }
+
+    fn begin_retry(&mut self, color: Color, first: Option<NodeId>, env: &Env) {
+        let game = self.document.game();
+        let Some(summary) = Summary::of(game).filter(|_| self.is_analysis()) else {
+            return;
         };
-        let before = (std::mem::replace(&mut self.bottom, color), std::mem::take(&mut self.aids));
-        self.mode = Mode::Exercise(Exercise {
-            color,
-            mistakes: onward.filter(wanted).collect(),
-            index: 0,
-            solved: 0,
-            stage: Stage::Looking,
-            wrong: None,
-            sketch: Notes::default(),
-            before,
-        });
-        self.go_to_mistake();
-    }
-
-    pub(super) fn close_exercise(&mut self) {
-        let Mode::Exercise(exercise) = &self.mode else { return };
-        (self.bottom, self.aids) = exercise.before;
-        if let Some(mistake) = exercise.mistake().or(exercise.mistakes.last()) {
-            self.document.step(Step::To(mistake.node));
+        let (link, is_first) = (GameLink::new(game, None), |it: &Judged| Some(it.node) == first);
+        let onward = summary.judged.iter().skip_while(|it| first.is_some() && !is_first(it));
+        let mistakes: Vec<_> = onward
+            .filter(|it| it.color == color && (is_mistake(it) || is_first(it)))
+            .filter_map(|it| Some((it.node, Mistake::of(game, Finding::of(game, it)?, &link)?)))
+            .collect();
+        if !mistakes.is_empty() {
+            let before = (self.bottom, std::mem::take(&mut self.aids));
+            self.bottom = color;
+            self.set_retry(Retry { mistakes, index: 0, before }, env);
         }
-        self.mode = Mode::Analysis(Default::default());
     }
 
-    fn go_to_mistake(&mut self) {
-        let mistake = self.exercise().and_then(Exercise::mistake);
-        if let Some(before) = mistake.and_then(|it| self.document.game()[it.node].parent()) {
-            self.document.step(Step::To(before));
+    fn set_retry(&mut self, retry: Retry, env: &Env) {
+        let (node, mistake) = retry.mistakes[retry.index].clone();
+        self.document.step(Step::To(node));
+        self.document.step(Step::Back);
+        // The user has just seen the move that led there.
+        let mut exercise = Exercise::mistake(mistake);
+        exercise.advance();
+        self.mode = Mode::Exercise(Solving::new(exercise, Series::Retry(retry), env.now));
+    }
+
+    fn next_exercise(&mut self, env: &mut Env) {
+        let Mode::Exercise(solving) = &mut self.mode else { return };
+        match &mut solving.series {
+            Series::Training { .. } => env.then(Action::Training(TrainingAction::Next)),
+            Series::Retry(Retry { mistakes, index, before }) if *index + 1 < mistakes.len() => {
+                let (mistakes, index, before) = (std::mem::take(mistakes), *index + 1, *before);
+                self.set_retry(Retry { mistakes, index, before }, env);
+            }
+            Series::Retry(_) => self.close_exercise(env),
+        }
+    }
+
+    pub(super) fn close_exercise(&mut self, env: &mut Env) {
+        let Mode::Exercise(solving) = &self.mode else { return };
+        match &solving.series {
+            Series::Training { .. } => env.then(Action::Training(TrainingAction::Stop)),
+            Series::Retry(retry) => {
+                (self.bottom, self.aids) = retry.before;
+                self.document.step(Step::To(retry.mistakes[retry.index].0));
+                self.mode = Mode::Analysis(Default::default());
+            }
         }
     }
 
     pub(super) fn attempt(&mut self, mv: Move, env: &mut Env) {
-        env.sound(sound_of(self.document.position(), mv));
-        let Mode::Exercise(exercise) = &mut self.mode else { return };
-        let Some(mistake) = exercise.mistake() else { return };
-        if mistake.better == Some(mv) {
-            exercise.accept(mv);
-        } else if self.document.game()[mistake.node].mv() == Some(mv) {
-            exercise
-                .refute(Wrong { mv, was_played: true, reason: None, arrows: Vec::new() }, env.now);
-        } else {
-            exercise.stage = Stage::Judging(mv);
-        }
+        let Some(solving) = self.exercise() else { return };
+        let thought = env.now.saturating_sub(solving.since);
+        self.change_exercise(env, |exercise| exercise.attempt(mv, thought));
     }
 
     pub(super) fn exercise_question(&self) -> Option<Question> {
-        let Stage::Judging(mv) = self.exercise()?.stage else { return None };
-        Some(Question::at(self.document.game(), self.document.cursor(), Ask::Judge(mv)))
+        let exercise = &self.exercise()?.exercise;
+        Some(Question {
+            ask: Ask::Judge(exercise.to_judge()?),
+            start: *exercise.start(),
+            moves: exercise.line(),
+            chess960: self.document.game().is_chess960(),
+        })
     }
 
-    /// Acts on the engine's verdict, and takes a wrong move back when its time is up.
-    pub(super) fn advance_exercise(&mut self, env: &Env) {
-        let Mode::Exercise(exercise) = &mut self.mode else { return };
-        match (exercise.stage, self.searches.verdict()) {
-            (Stage::Refuted { until, .. }, _) if until <= env.now => {
-                exercise.stage = Stage::Looking
-            }
-            (Stage::Judging(mv), Some(verdict)) if verdict.about_as_good => exercise.accept(mv),
-            (Stage::Judging(mv), Some(verdict)) => {
-                let (reason, arrows) = match verdict.names_best_move {
-                    true => (None, Vec::new()),
-                    false => (verdict.sentence.clone(), verdict.arrows.clone()),
-                };
-                exercise.refute(Wrong { mv, was_played: false, reason, arrows }, env.now);
-            }
-            _ => {}
+    /// Acts on the engine's verdict, and plays what plays itself when its time has come.
+    pub(super) fn advance_exercise(&mut self, env: &mut Env) {
+        let Mode::Exercise(solving) = &mut self.mode else { return };
+        if let Some(verdict) = self.searches.verdict() {
+            solving.change(env, |exercise| exercise.judged(verdict));
+        } else if solving.deadline().is_some_and(|due| due <= env.now) {
+            self.exercise_action(ExerciseAction::GoOn, env);
         }
     }
 }

@@ -19,12 +19,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tabiya_ai::review::Depth;
 use tabiya_core::{Color, Game, Move, NodeId, Position, Shape};
+use tabiya_study::exercise::Exercise;
 
 use self::aids::{Aid, Aids};
 use self::draft::Draft;
 use self::edit::Edit;
 use self::editor::Editor;
-use self::exercise::{Exercise, ExerciseAction};
+use self::exercise::{ExerciseAction, Solving};
 use self::play::{Play, SavedPlay};
 use self::review::Analysis;
 use super::Action;
@@ -49,8 +50,8 @@ pub struct Board {
 enum Mode {
     Analysis(Analysis),
     Play(Box<Play>),
-    Exercise(Exercise),
-    Setup(Editor),
+    Exercise(Box<Solving>),
+    Setup(Box<Editor>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,6 +121,13 @@ impl Board {
         Board::new(Document::new(game, &mut env.random), bottom.unwrap_or(Color::White))
     }
 
+    /// An analysis board at a node of a line that is in no file, and need not be saved.
+    pub fn analysing_at(game: Game, node: NodeId, bottom: Color, env: &mut Env) -> Board {
+        let mut board = Board::new(Document::new(game, &mut env.random), bottom);
+        board.document.step(Step::To(node));
+        board
+    }
+
     pub fn id(&self) -> BoardId {
         self.document.revision().board
     }
@@ -152,7 +160,7 @@ impl Board {
         if let Mode::Play(play) = &mut self.mode { Some(play) } else { None }
     }
 
-    pub fn exercise(&self) -> Option<&Exercise> {
+    pub fn exercise(&self) -> Option<&Solving> {
         if let Mode::Exercise(exercise) = &self.mode { Some(exercise) } else { None }
     }
 
@@ -177,10 +185,7 @@ impl Board {
     /// The position on the board and the move that led to it.
     pub fn shown(&self) -> (Position, Option<Move>) {
         let node = self.document.node();
-        match self.exercise().and_then(Exercise::attempt) {
-            Some(mv) => (node.position().play_unchecked(mv), Some(mv)),
-            None => (*node.position(), node.mv()),
-        }
+        self.exercise().map_or((*node.position(), node.mv()), Solving::shown)
     }
 
     pub(super) fn update(&mut self, action: BoardAction, env: &mut Env) {
@@ -199,6 +204,14 @@ impl Board {
 
     fn apply(&mut self, action: BoardAction, env: &mut Env) {
         match action {
+            BoardAction::Hint if self.exercise().is_some() => {
+                self.change_exercise(env, Exercise::give_hint);
+            }
+            BoardAction::PlayBestMove | BoardAction::Step(Step::Forward)
+                if self.exercise().is_some() =>
+            {
+                self.exercise_action(ExerciseAction::GoOn, env);
+            }
             BoardAction::Gesture(gesture) => self.gesture(gesture, env),
             BoardAction::Move(mv) => self.make_move(mv, env),
             BoardAction::Line(moves) => self.follow_line(&moves, env),
@@ -225,7 +238,7 @@ impl Board {
             BoardAction::Review(depth) => self.set_reviewing(self.can_review().then_some(depth)),
             BoardAction::CancelReview => self.set_reviewing(None),
             BoardAction::ShowLine(first) => self.show_line(first, env),
-            BoardAction::Exercise(action) => self.exercise_action(action),
+            BoardAction::Exercise(action) => self.exercise_action(action, env),
             BoardAction::SetUp(draft) => {
                 if let Mode::Setup(editor) = &mut self.mode {
                     editor.change(*draft);
@@ -297,7 +310,7 @@ impl Board {
         if let Some(play) = &saved.play {
             board.mode = Mode::Play(Box::new(Play::restore(play, &board.document, env.now)));
         } else if let Some(editor) = saved.setup.as_deref().and_then(Editor::restore) {
-            board.mode = Mode::Setup(editor);
+            board.mode = Mode::Setup(Box::new(editor));
         }
         Some(board)
     }

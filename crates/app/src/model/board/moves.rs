@@ -59,7 +59,7 @@ impl Board {
     pub(super) fn gesture(&mut self, gesture: Gesture, env: &mut Env) {
         if self.hand(&env.settings) == Hand::Premove {
             self.set_premove(Some(gesture));
-        } else if let Some(mv) = gesture.resolve(self.document.position()) {
+        } else if let Some(mv) = gesture.resolve(&self.shown().0) {
             self.make_move(mv, env);
         }
     }
@@ -71,7 +71,7 @@ impl Board {
     }
 
     pub(super) fn make_move(&mut self, mv: Move, env: &mut Env) {
-        if self.hand(&env.settings) != Hand::Move || !self.document.position().is_legal(mv) {
+        if self.hand(&env.settings) != Hand::Move || !self.shown().0.is_legal(mv) {
             return;
         }
         match self.mode {

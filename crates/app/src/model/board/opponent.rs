@@ -30,7 +30,9 @@ impl Board {
 
     pub(super) fn opponent_question(&self, env: &Env) -> Option<Question> {
         let play = self.play()?;
+        let book = play.book.as_ref().map(|book| book.moves(self.live_position()));
         let ask = match play.terms.seat(self.thinking(env)?) {
+            _ if let Some(moves) = book.filter(|moves| !moves.is_empty()) => Ask::OneOf(moves),
             Seat::Engine(path) => Ask::EngineMove(env.settings.engine(path)),
             seat => Ask::LevelMove(seat.level()?),
         };

@@ -1,11 +1,13 @@
 //! The state of a game being played: its seats, its clock, and where it stands.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabiya_ai::GameTime;
 use tabiya_ai::rating::Rating;
 use tabiya_core::{Bonus, Clock, Color, Game, NodeId};
+use tabiya_study::repertoire::Repertoire;
 
 use super::BoardAction;
 use crate::model::document::Document;
@@ -48,6 +50,8 @@ pub struct Play {
     pub unrating: Option<BoardAction>,
     /// The user's rating before the game and after it, once it has counted.
     pub rating_change: Option<[Rating; 2]>,
+    /// The machine takes its moves from this for as long as it has one.
+    pub(super) book: Option<Arc<Repertoire>>,
     pub(super) warned_of_time: [bool; 2],
 }
 
@@ -77,6 +81,7 @@ impl Play {
             draw_offer: None,
             unrating: None,
             rating_change: None,
+            book: None,
             warned_of_time: [false; 2],
         }
     }

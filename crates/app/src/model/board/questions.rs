@@ -68,7 +68,7 @@ impl Board {
             Lane::Threat => self.aids.threat = false,
             Lane::Hint => self.aids.hint = None,
             Lane::Judge => {
-                self.close_exercise();
+                self.close_exercise(env);
                 self.play_on();
             }
             Lane::Review => self.set_reviewing(None),

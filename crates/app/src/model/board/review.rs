@@ -12,6 +12,7 @@ use crate::model::env::Env;
 use crate::model::message::Announcement;
 use crate::model::my_games::{Entry, MyGamesAction, Overwrite};
 use crate::model::search::{Answer, Ask, Lane, Question};
+use crate::model::training::TrainingAction;
 
 /// Between the moves of a line that is played through.
 const PACE: Duration = Duration::from_millis(900);
@@ -69,6 +70,8 @@ impl Board {
         } else if self.document.kept().is_none() {
             self.keep(env);
         }
+        let (game, file) = (self.document.snapshot().game, self.document.path().map(Into::into));
+        env.then(Action::Training(TrainingAction::Reviewed(game, file)));
         env.announce(Announcement::ReviewReady);
     }
 

@@ -1,6 +1,9 @@
 //! Starting games, taking them up again, and changing who plays.
 
+use std::sync::Arc;
+
 use tabiya_core::{Color, Game, GameResult, NodeId, Position};
+use tabiya_study::repertoire::Repertoire;
 
 use super::aids::{Aid, Aids};
 use super::play::{Phase, Play};
@@ -42,7 +45,8 @@ pub fn new_game(choices: NewGame, source: &Board, env: &mut Env) -> Option<Board
 
 pub fn restart(old: &Board, env: &mut Env) -> Board {
     let (game, terms) = old.as_it_began(&env.settings);
-    Board::playing(game, terms, old.bottom, env)
+    let book = old.play().and_then(|play| play.book.clone());
+    Board::playing(game, terms, old.bottom, env).with_book(book)
 }
 
 pub fn rematch(old: &Board, env: &mut Env) -> Board {
@@ -58,7 +62,22 @@ pub fn from_here(source: &Board, env: &mut Env) -> Board {
     Board::playing(source.line_to(source.document.cursor()), terms, source.bottom, env)
 }
 
+/// A game against the level that the user last chose, which opens with the repertoire's replies.
+pub fn sparring(repertoire: Arc<Repertoire>, env: &mut Env) -> Board {
+    let color = repertoire.color();
+    let terms = Terms::new(color, Seat::Person, env.settings.new_game.machine(), None);
+    Board::playing(Game::new(repertoire.start()), terms, color, env).with_book(Some(repertoire))
+}
+
 impl Board {
+    fn with_book(mut self, book: Option<Arc<Repertoire>>) -> Board {
+        if let Some(play) = self.play_mut() {
+            play.rated &= book.is_none();
+            play.book = book;
+        }
+        self
+    }
+
     pub(in crate::model) fn playing(
         mut game: Game,
         mut terms: Terms,

@@ -16,6 +16,7 @@ use super::env::Env;
 use super::export::ExportAction;
 use super::message::Message;
 use super::my_games::MyGames;
+use super::training::{FileUse, TrainingAction};
 use super::{Action, Effect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,7 @@ pub enum Purpose {
     Export(tabiya_diagram::Format),
     Pieces,
     Engine,
+    Train(FileUse),
 }
 
 impl Purpose {
@@ -56,6 +58,9 @@ impl Purpose {
             Purpose::Export(_) => "Export",
             Purpose::Pieces => "Choose a folder of twelve pieces",
             Purpose::Engine => "Choose a UCI engine",
+            Purpose::Train(FileUse::Repertoire(_)) => "Choose a repertoire",
+            Purpose::Train(FileUse::Solve) => "Choose a file of puzzles",
+            Purpose::Train(_) => "Choose a file of games",
         }
     }
 }
@@ -253,6 +258,7 @@ fn picked(purpose: Purpose, mut path: PathBuf, mut confirmed: bool) -> Action {
         Purpose::Export(_) => Action::Export(ExportAction::Write { path, replace: confirmed }),
         Purpose::Pieces => Action::UsePieces(path),
         Purpose::Engine => Action::Engines(EnginesAction::Probe(path)),
+        Purpose::Train(what) => Action::Training(TrainingAction::UseFile(what, path)),
         Purpose::Save(mut format) => {
             if format == Format::Pgn && Format::Fen.names(&path) {
                 format = Format::Fen;

@@ -1,10 +1,11 @@
 use tabiya_ai::review::{Depth, Summary};
 use tabiya_ai::{Line, Report};
 use tabiya_core::{Brush, Score, Shape, Square};
+use tabiya_study::exercise::Stage;
 
 use super::*;
 use crate::model::board::aids::{Aid, Hint};
-use crate::model::board::exercise::{ExerciseAction, Stage};
+use crate::model::board::exercise::ExerciseAction;
 
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {Mine} 4. Qxf7# 1-0";
 
@@ -95,22 +96,24 @@ fn trying_again_accepts_a_good_move_and_leaves_the_game_alone() {
     table.on_board(BoardAction::Review(Depth::Quick));
     table.think(Lane::Review);
     let reviewed = table.movetext();
-    let stage = |table: &Table| table.board().exercise().unwrap().stage;
+    let stage = |table: &Table| table.board().exercise().unwrap().exercise().stage().clone();
 
     table.on_board(BoardAction::Exercise(ExerciseAction::Begin(Color::Black, None)));
     assert_eq!((table.board().bottom(), table.document().node().ply()), (Color::Black, 5));
     table.play("a6");
     table.think(Lane::Judge);
-    assert!(matches!(stage(&table), Stage::Refuted { .. }));
+    assert!(matches!(stage(&table), Stage::Wrong(..)));
     table.on_board(BoardAction::Undo);
     table.wait(2.0);
-    let wrong = table.board().exercise().unwrap().wrong.as_ref().unwrap();
-    assert!(wrong.reason.as_ref().unwrap().contains("Qxf7#") && table.hand() == Hand::Move);
+    assert!(table.board().shown().0.is_checkmate(), "the punishment is played");
+    table.step(Step::Forward, 1);
+    let wrong = table.board().exercise().unwrap().wrong().unwrap();
+    assert!(wrong.reason.contains("Qxf7#") && table.hand() == Hand::Move);
     table.play("g6");
     if matches!(stage(&table), Stage::Judging(_)) {
         table.think(Lane::Judge);
     }
-    assert!(matches!(stage(&table), Stage::Solved(_)));
+    assert_eq!(stage(&table), Stage::Done);
     table.on_board(BoardAction::Exercise(ExerciseAction::Close));
     assert_eq!((table.movetext(), table.board().bottom()), (reviewed, Color::White));
 }
@@ -121,7 +124,7 @@ fn trying_again_hides_the_games_shapes_and_keeps_its_own_out_of_the_game() {
     table.on_board(BoardAction::Review(Depth::Quick));
     table.think(Lane::Review);
     let reviewed = table.movetext();
-    let shown = |table: &Table| table.board().exercise().unwrap().shapes().to_vec();
+    let shown = |table: &Table| table.board().exercise().unwrap().shapes();
 
     table.on_board(BoardAction::Exercise(ExerciseAction::Begin(Color::Black, None)));
     assert!(!table.document().node().notes().shapes.is_empty());

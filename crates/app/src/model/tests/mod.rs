@@ -8,7 +8,9 @@ mod monkey;
 mod playing;
 mod recovering;
 mod tabs;
+mod training;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -35,6 +37,7 @@ use crate::look::Sound;
 use crate::services::disk;
 use crate::services::home::{Folders, Home};
 use crate::services::thinker::Thinker;
+use crate::services::training::Store;
 use crate::words;
 
 pub const COMPUTER: Seat = Seat::Computer { rating: Some(1200) };
@@ -52,6 +55,9 @@ pub struct Table {
     /// While this is `Some`, the disk is slow and its tasks wait here.
     held: Option<VecDeque<DiskTask>>,
     has_quit: bool,
+    training: Store,
+    /// Since the first day.
+    days: i32,
     seed: u64,
 }
 
@@ -69,6 +75,7 @@ impl Table {
         let folder = tempfile::tempdir().unwrap();
         let (home, stored) = Home::open(Folders::under(folder.path()));
         let (now, jobs, sounds, rated, recovery, held, has_quit) = Default::default();
+        let training = Store::new(home.folders());
         let model = Model::new(stored, 1, moment(now));
         Table {
             model,
@@ -81,6 +88,8 @@ impl Table {
             recovery,
             held,
             has_quit,
+            training,
+            days: 0,
             seed: 1,
         }
     }
@@ -104,7 +113,8 @@ impl Table {
 
     pub fn act(&mut self, action: Action) {
         let mut next = Vec::new();
-        for effect in self.model.update(action, moment(self.now)) {
+        let today = moment(self.now).today + jiff::Span::new().days(self.days);
+        for effect in self.model.update(action, Moment { now: self.now, today }) {
             match effect {
                 Effect::Search(lane, job) => drop(self.jobs.insert(lane, *job)),
                 Effect::Stop(lane) => drop(self.jobs.remove(&lane)),
@@ -116,6 +126,10 @@ impl Table {
                     next.push(Action::File(FileAction::Remembered(
                         written.map_err(|it| it.to_string()),
                     )));
+                }
+                Effect::Training(task) => {
+                    let posted = RefCell::new(&mut next);
+                    self.training.carry_out(*task, &|action| posted.borrow_mut().push(action));
                 }
                 Effect::CloseWindow => self.has_quit = true,
                 Effect::Disk(task) => match &mut self.held {
@@ -209,7 +223,7 @@ impl Table {
     /// The user's moves.
     pub fn play(&mut self, moves: &str) {
         for san in moves.split_whitespace() {
-            let mv = self.document().position().parse_san(san).unwrap();
+            let mv = self.board().shown().0.parse_san(san).unwrap();
             self.on_board(BoardAction::Move(mv));
         }
     }

@@ -188,7 +188,7 @@ impl Monkey {
         let report = dice.search(&request, &stop, &mut |_| {}).unwrap();
         let answer = match job.question.ask {
             _ if self.random.u8(..50) == 0 => Answer::Failed("The engine crashed.".into()),
-            Ask::LevelMove(_) | Ask::EngineMove(_) => Answer::Reply(Reply {
+            Ask::LevelMove(_) | Ask::EngineMove(_) | Ask::OneOf(_) => Answer::Reply(Reply {
                 resigns: self.random.u8(..30) == 0,
                 accepts_draw: self.random.bool(),
                 ..reply(report.best_move().expect("only a position with a move is asked about"))

@@ -6,6 +6,7 @@ use tabiya_core::NodeId;
 use super::{Command, Page};
 use crate::model::board::aids::Aid;
 use crate::model::board::edit::Edit;
+use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::moves::Hand;
 use crate::model::board::{Board, BoardAction};
 use crate::model::boards::BoardsAction;
@@ -25,7 +26,7 @@ impl Command {
             Continue => model.boards().can_continue(),
             Section(_) | NewTab | Cycle(_) | Escape | Open | MyGames | Paste | Quit => true,
             NextTheme | Mute | Blindfold | ShowThinking | ZoomIn | ZoomOut | ZoomReset => true,
-            Show(page) if page != Page::Tags => true,
+            Show(page) if !matches!(page, Page::Tags | Page::Train) => true,
             _ => model.board().is_some_and(|board| self.applies_to(board, model)),
         }
     }
@@ -41,6 +42,12 @@ impl Command {
             _ if board.editor().is_some() => false,
 
             Command::Hint => may_move,
+            Command::NextExercise => board.exercise().is_some(),
+            Command::PlayBest | Command::Go(Step::Forward)
+                if let Some(solving) = board.exercise() =>
+            {
+                solving.awaits_word()
+            }
             Command::TypeMove
             | Command::UseKeyboard
             | Command::CopyFen
@@ -64,6 +71,7 @@ impl Command {
             Command::Go(Step::Back | Step::Start) => cursor != NodeId::ROOT,
             Command::Go(Step::Forward | Step::End) => document.next().is_some(),
             Command::PlayBest => board.lines().is_some() && may_move,
+            Command::Show(Page::Train) => board.unfinished().is_none(),
             Command::Review | Command::DeepReview => board.can_review(),
             Command::Promote | Command::MakeMainLine => {
                 board.is_analysis() && !document.game().is_main_line(cursor)
@@ -155,6 +163,7 @@ impl Command {
             Command::Redo => BoardAction::Redo,
             Command::TakeBack => BoardAction::TakeBack,
             Command::Hint => BoardAction::Hint,
+            Command::NextExercise => BoardAction::Exercise(ExerciseAction::Next),
             Command::Pause => BoardAction::TogglePause,
             Command::OfferDraw => BoardAction::OfferDraw,
             Command::Go(step) => BoardAction::Step(step),

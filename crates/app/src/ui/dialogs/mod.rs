@@ -8,6 +8,7 @@ mod prompt;
 mod rating;
 mod settings;
 mod tags;
+mod train;
 
 use egui::{Align, Context, Frame, Id, Layout, Modal, ScrollArea, Sides, Ui};
 
@@ -27,6 +28,7 @@ const CHROME: f32 = 140.0;
 enum Open {
     NewGame(NewGameDialog),
     Tags(Box<TagsDialog>),
+    Train,
     Rating,
     Settings(SettingsDialog),
     Engines,
@@ -52,6 +54,7 @@ impl Dialogs {
                 Some(board) => Open::Tags(Box::new(TagsDialog::new(board.document()))),
                 None => return,
             },
+            Page::Train => Open::Train,
             Page::Rating => Open::Rating,
             Page::Settings => Open::Settings(SettingsDialog::default()),
             Page::Engines => Open::Engines,
@@ -71,6 +74,7 @@ impl Dialogs {
             None => return,
             Some(Open::NewGame(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Tags(dialog)) => dialog.show(ctx, out),
+            Some(Open::Train) => train::show(ctx, model, out),
             Some(Open::Rating) => rating::show(ctx, &model.env().record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),

@@ -1,6 +1,7 @@
 //! The panel beside the board: what needs attention, one of several tabs, and the buttons.
 
 mod banner;
+mod departure;
 mod exercise;
 mod fen;
 mod games;
@@ -70,6 +71,7 @@ pub struct SidePanel {
     fen: FenField,
     games: FileGames,
     summary: Memo<Revision, Option<Summary>>,
+    departure: Memo<(Revision, u64), Option<departure::Note>>,
     opening: Memo<(Revision, NodeId), Option<String>>,
     /// What the chosen tab last made way for: a review of this board, and the list of this file.
     reviewing: Option<BoardId>,
@@ -123,7 +125,7 @@ impl SidePanel {
             self.move_entry
                 .take_if(|entry| !below(ui, "move entry", |ui| entry.show(ui, view, out)));
             if let Some(exercise) = view.board.exercise() {
-                return scrolled(ui, |ui| exercise::show(ui, exercise, view, out));
+                return exercise::show(ui, exercise, model.training(), out);
             }
             self.cards(ui, view, out);
             match second {
@@ -221,6 +223,14 @@ impl SidePanel {
             section(Panel::top("heading"))
                 .frame(Frame::new().inner_margin(egui::Margin::symmetric(8, 2)))
                 .show(ui, |ui| self.heading(ui, view));
+        }
+        let (training, revision) = (model.training(), view.document.revision());
+        if self.is_analysis
+            && let Some(note) = self
+                .departure
+                .get((revision, training.revision()), || departure::Note::of(view, training))
+        {
+            above(ui, "departure", |ui| note.show(ui, view, out));
         }
         if view.document.is_blank() && view.document.game().fault().is_none() {
             return scrolled(ui, |ui| start::show(ui, model.boards().can_continue(), out));

@@ -3,6 +3,7 @@
 use egui::{Button, Key, Label, RichText, Ui};
 
 use crate::model::board::BoardAction;
+use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::moves::Hand;
 use crate::model::moves::completions;
 use crate::ui::View;
@@ -34,7 +35,7 @@ impl MoveEntry {
         if response.changed() {
             self.complaint = None;
         }
-        let position = view.document.position();
+        let position = &view.board.shown().0;
         let typed = !self.text.trim().is_empty();
         let moves = if typed && view.board.hand(view.settings) == Hand::Move {
             completions(position, &self.text)
@@ -44,6 +45,9 @@ impl MoveEntry {
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let mut chosen = None;
         match moves[..] {
+            _ if entered && !typed && view.board.exercise().is_some() => {
+                out.on_board(BoardAction::Exercise(ExerciseAction::GoOn));
+            }
             _ if !(entered && typed) => {}
             _ if view.board.hand(view.settings) != Hand::Move => {
                 self.complaint = Some("It is not your move.".into())
