@@ -23,6 +23,7 @@ use crate::services::home::Home;
 use crate::services::lists::Lists;
 use crate::services::searches::Searches;
 use crate::services::sound::Speaker;
+use crate::services::tables::Solver;
 use crate::services::training::Training;
 use crate::services::worker::Worker;
 use crate::services::{Mailbox, disk, thinker};
@@ -55,6 +56,7 @@ pub struct App {
     training: Training,
     lists: Lists,
     searches: Searches,
+    solver: Solver,
     dialogs: Dialogs,
     speaker: Speaker,
 }
@@ -85,6 +87,7 @@ impl App {
             exports: Exports::new(mailbox.clone()),
             lists: Lists::new(mailbox.clone()),
             searches: Searches::new(mailbox.clone()),
+            solver: Solver::default(),
             dialogs: Dialogs::default(),
             speaker: Speaker::new(),
             model: Model::new(stored, fastrand::u64(..), moment(started)),
@@ -113,6 +116,7 @@ impl App {
             Effect::Copy(text) => self.ctx.copy_text(text),
             Effect::Search(lane, job) => self.searches.start(lane, job),
             Effect::Stop(lane) => self.searches.stop(lane),
+            Effect::Solver(task) => self.solver.carry_out(task, &self.mailbox),
             Effect::Probe(path) => self.mailbox.spawn(move |mailbox| {
                 let outcome = thinker::probe(&path);
                 mailbox.post(Action::Engines(EnginesAction::Probed(path, outcome)));

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use egui::ViewportBuilder;
+use tabiya_ai::endgame::Tables;
 
 use crate::app::App;
 use crate::model::Action;
@@ -43,6 +44,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let folders = Folders::of_user();
     crash::log_panics(folders.data.clone());
+    Tables::in_folder(tabiya_library::cache_folder().join("endgames")).make_global();
     let (home, stored) = Home::open(folders);
 
     let viewport = ViewportBuilder::default()

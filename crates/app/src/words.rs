@@ -5,9 +5,10 @@ mod training;
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
+use tabiya_ai::endgame;
 use tabiya_ai::opponent::Level;
 use tabiya_core::pgn::{self, Problem};
-use tabiya_core::{Color, GameResult, Move, Position, Status};
+use tabiya_core::{Color, GameResult, Move, Position, Role, Status};
 
 use crate::model::Section;
 use crate::model::board::Board;
@@ -33,6 +34,7 @@ impl Display for Message {
             ComputerPlays(Some(color)) => &format!("The computer plays {color}"),
             ComputerPlays(None) => "Two players",
             Training(message) => &training::message(message),
+            EndingSolved(solved) => &format!("{} is solved", ending(*solved)),
             NoFurtherGame => "There is no further game",
 
             Flaws(_, source, problems) | Unreadable(source, problems) => {
@@ -63,6 +65,7 @@ impl Display for Message {
             PastLimit(Limit::Moves) => "A game cannot hold more moves, so nothing was changed.",
             PastLimit(Limit::Text) => "A game cannot hold that much text, so nothing was changed.",
             NoSuchChess960Position => "Chess960 positions are numbered 0 to 959.",
+            CannotSolve(cause) => &sentence(cause),
             IllegalEngineMove => "The engine chose an illegal move.",
         };
         f.write_str(text)
@@ -182,6 +185,24 @@ pub fn level(level: Level) -> String {
     format!("{name} {level}")
 }
 
+/// Like "Rook and pawn against rook", the side with more pieces first.
+pub fn ending(ending: endgame::Ending) -> String {
+    let letters = ending.to_string();
+    let mut sides: Vec<&str> = letters.split('v').collect();
+    sides.sort_by_key(|side| std::cmp::Reverse(side.len()));
+    let name = |side: &&str| {
+        let roles = side.chars().skip(1).filter_map(Role::from_letter);
+        match &roles.map(Role::name).collect::<Vec<_>>()[..] {
+            [] => "king".to_owned(),
+            [only] => (*only).to_owned(),
+            [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        }
+    };
+    let mut text = sentence(sides.iter().map(name).collect::<Vec<_>>().join(" against "));
+    text.pop();
+    text
+}
+
 /// A file of games, without its ending.
 pub fn collection(path: &Path) -> String {
     let name = file_name(path);
@@ -195,6 +216,7 @@ pub fn title(board: &Board) -> String {
     let surname = |name| tag(name).and_then(|it| it.split(',').next());
     match (tag("ChapterName").or(tag("ChapterTitle")), surname("White"), surname("Black")) {
         _ if board.editor().is_some() => "Set up".into(),
+        _ if board.practice().is_some() => "Play it out".into(),
         (Some(chapter), ..) => chapter.into(),
         (_, Some(white), Some(black)) => format!("{white} – {black}"),
         (_, white, black) => match (white.or(black).or(tag("Event")), board.document().path()) {

@@ -17,6 +17,7 @@ use super::record::{RatedGame, Record};
 use super::search::{Answer, Job, Lane};
 use super::session::Recovery;
 use super::settings::Settings;
+use super::tables::{SolverAction, SolverTask};
 use super::training::{TrainingAction, TrainingTask};
 use crate::look::Sound;
 
@@ -32,6 +33,7 @@ pub enum Action {
     Engines(EnginesAction),
     Export(ExportAction),
     Training(TrainingAction),
+    Solver(SolverAction),
 
     Configure(Box<Settings>),
     /// A change to the settings as they then are, so that two quick key presses count twice.
@@ -50,6 +52,7 @@ pub enum Effect {
     Copy(String),
     Search(Lane, Box<Job>),
     Stop(Lane),
+    Solver(SolverTask),
     /// Starts an engine to learn its name and options.
     Probe(PathBuf),
     /// Opens a native dialog at a suggested place.

@@ -66,6 +66,8 @@ pub enum BoardsAction {
     SetUp,
     /// Ends the editor of this tab, with a position or without.
     SetUpDone(BoardId, Option<Position>),
+    /// Plays the position on screen out against the computer, in a tab of its own.
+    PlayOut,
     Select(BoardId),
     /// Goes so many tabs on.
     Cycle(isize),
@@ -226,6 +228,11 @@ impl Boards {
                 self.insert_tab(board, env);
             }
             BoardsAction::SetUpDone(id, position) => self.end_set_up(id, position, env),
+            BoardsAction::PlayOut => {
+                if let Some(board) = self.shown().and_then(|board| board.play_out(env)) {
+                    self.insert_tab(board, env);
+                }
+            }
             BoardsAction::Select(id) => self.select(id, env),
             BoardsAction::Cycle(by) if self.section == Section::Analyse => {
                 self.active =
@@ -374,6 +381,11 @@ impl Boards {
         if let Some(board) = self.open_mut().find(|board| board.awaits(lane, id)) {
             board.answered(lane, answer, env);
         }
+    }
+
+    /// Has a lane's question asked afresh, since its answer would now be another.
+    pub(super) fn ask_again(&mut self, lane: Lane, env: &mut Env) {
+        self.open_mut().for_each(|board| board.ask(lane, None, env));
     }
 
     /// Draws the consequences of an action, and of the time that has passed.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use tabiya_ai::endgame;
 use tabiya_core::pgn::Problem;
 use tabiya_core::{Color, Move, Position};
 
@@ -24,6 +25,7 @@ pub enum Message {
     ComputerPlays(Option<Color>),
     NoFurtherGame,
     Training(TrainingMessage),
+    EndingSolved(endgame::Ending),
 
     /// What was wrong in the text of the game on a board.
     Flaws(BoardId, Source, Vec<Problem>),
@@ -45,6 +47,7 @@ pub enum Message {
     NoSuchChess960Position,
     EngineFailed(String),
     IllegalEngineMove,
+    CannotSolve(String),
     CannotUsePieces(String),
 }
 
@@ -71,6 +74,7 @@ pub enum Topic {
     Recovery,
     Editing,
     Engine,
+    Tables,
     Pieces,
     Training,
 }
@@ -96,6 +100,7 @@ impl Message {
             CannotRemember(_) => Topic::Recovery,
             PastLimit(_) | BadTag(_) => Topic::Editing,
             EngineFailed(_) | IllegalEngineMove => Topic::Engine,
+            CannotSolve(_) => Topic::Tables,
             CannotUsePieces(_) => Topic::Pieces,
             Training(message) => return message.topic(),
             _ => return None,

@@ -20,6 +20,7 @@ pub mod record;
 pub mod search;
 pub mod session;
 pub mod settings;
+pub mod tables;
 pub mod terms;
 #[cfg(test)]
 pub mod tests;
@@ -44,6 +45,7 @@ use self::my_games::MyGames;
 use self::record::Record;
 use self::session::{Recovery, Session};
 use self::settings::Settings;
+use self::tables::Solver;
 use self::training::Training;
 
 /// The parts of the window that the rail chooses from. The names are part of the recovery format.
@@ -84,6 +86,7 @@ pub struct Model {
     engines: Engines,
     export: Export,
     training: Training,
+    solver: Solver,
     /// What was last sent to the disk.
     stored_settings: Settings,
     stored_session: Option<Session>,
@@ -113,6 +116,7 @@ impl Model {
             library: Library::new(stored.my_games),
             engines: Engines::default(),
             export: Export::default(),
+            solver: Solver::default(),
         }
     }
 
@@ -161,6 +165,10 @@ impl Model {
         &self.training
     }
 
+    pub fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
     /// Whether a game is being written.
     pub fn is_saving(&self) -> bool {
         self.boards.is_saving() || self.my_games.is_writing()
@@ -198,6 +206,7 @@ impl Model {
             Action::Engines(action) => engines.update(action, env),
             Action::Export(action) => self.export.update(action, boards, env),
             Action::Training(action) => self.training.update(action, boards, env),
+            Action::Solver(action) => self.solver.update(action, boards, env),
             Action::Configure(settings) => env.settings = settings.in_range(),
             Action::Adjust(change) => {
                 change(&mut env.settings);

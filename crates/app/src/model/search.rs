@@ -11,8 +11,10 @@ use tabiya_ai::opponent::{Level, Thought};
 use tabiya_ai::review::{Depth, Review, Verdict};
 use tabiya_ai::{GameTime, Report, Request};
 use tabiya_core::{Game, Move, NodeId, Position};
+use tabiya_study::endgame;
 
 use super::settings::EngineSpec;
+use super::tables::Exact;
 
 /// Searches in different lanes run side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,11 +25,20 @@ pub enum Lane {
     Hint,
     Judge,
     Review,
+    /// The endgame tables.
+    Exact,
 }
 
 impl Lane {
-    pub const ALL: [Lane; 6] =
-        [Lane::Opponent, Lane::Analysis, Lane::Threat, Lane::Hint, Lane::Judge, Lane::Review];
+    pub const ALL: [Lane; 7] = [
+        Lane::Opponent,
+        Lane::Analysis,
+        Lane::Threat,
+        Lane::Hint,
+        Lane::Judge,
+        Lane::Review,
+        Lane::Exact,
+    ];
 
     /// Whether the lane also works for a board that is not on screen.
     pub fn works_unseen(self) -> bool {
@@ -49,6 +60,8 @@ pub enum Ask {
     /// A quick look for the best move.
     Best,
     Judge(Move),
+    Exact,
+    Practice(endgame::Question),
     Review {
         engine: Option<EngineSpec>,
         depth: Depth,
@@ -71,6 +84,11 @@ impl Question {
             moves: game.moves_to(node),
             chess960: game.is_chess960(),
         }
+    }
+
+    /// About a position, whatever led to it.
+    pub fn about(position: &Position, ask: Ask) -> Question {
+        Question { ask, start: *position, moves: Vec::new(), chess960: false }
     }
 
     pub fn request(&self) -> Request {
@@ -105,6 +123,8 @@ pub enum Answer {
     Reply(Reply),
     Lines(Report),
     Verdict(Verdict),
+    Exact(Exact),
+    Practice(endgame::Answer),
     Reviewing { done: usize, total: usize },
     Reviewed(Review),
     Failed(String),

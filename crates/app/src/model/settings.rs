@@ -44,6 +44,7 @@ pub struct Settings {
     /// With two players, the side to move sits at the bottom.
     pub turn_board: bool,
     pub human_pace: bool,
+    pub computer_resigns: bool,
     pub coach: bool,
     pub show_thinking: bool,
     pub new_game: NewGame,
@@ -106,6 +107,7 @@ impl Default for Settings {
             claim_draws: false,
             turn_board: false,
             human_pace: true,
+            computer_resigns: true,
             coach: false,
             show_thinking: false,
             new_game: NewGame::default(),

@@ -10,6 +10,7 @@ pub mod lists;
 mod recovery;
 pub mod searches;
 pub mod sound;
+pub mod tables;
 pub mod thinker;
 pub mod training;
 pub mod worker;

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use tabiya_ai::endgame::Tables;
 use tabiya_ai::external::External;
 use tabiya_ai::opponent::{Level, Opponent, Thought};
 use tabiya_ai::review::{self, Depth};
@@ -39,7 +40,7 @@ impl Thinker {
         tell: &(dyn Fn(Answer) + Sync),
     ) -> Result<(), EngineError> {
         let mut request = job.question.request();
-        let quick = || Builtin::new(QUICK_HASH_MB, 1);
+        let quick = || Builtin::new(QUICK_HASH_MB, 1).with_tables(Tables::global().clone());
         let answer = match &job.question.ask {
             Ask::LevelMove(level) => {
                 request.limits.clock = job.clock;
@@ -59,7 +60,10 @@ impl Thinker {
             Ask::Lines { engine, count } => {
                 request.lines = *count;
                 // One core stays free for the window.
-                let builtin = || Builtin::new(ANALYSIS_HASH_MB, (cores() - 1).max(1));
+                let builtin = || {
+                    Builtin::new(ANALYSIS_HASH_MB, (cores() - 1).max(1))
+                        .with_tables(Tables::global().clone())
+                };
                 let engine = self.engine(engine.as_ref(), builtin)?;
                 Some(Answer::Lines(analyse(engine, &request, stop, tell)?))
             }
@@ -74,6 +78,11 @@ impl Thinker {
             Ask::Judge(mv) => {
                 let verdict = review::judge_move(self.engine(None, quick)?, &request, *mv, stop)?;
                 Some(Answer::Verdict(verdict))
+            }
+            Ask::Exact => super::tables::look_up(&request.position(), stop)?.map(Answer::Exact),
+            Ask::Practice(question) => {
+                let engine = self.engine(None, quick)?;
+                question.answer(Tables::global(), engine, stop)?.map(Answer::Practice)
             }
             Ask::Review { engine, depth } => review_game(job, engine.as_ref(), *depth, stop, tell)?,
         };
@@ -102,7 +111,9 @@ impl Thinker {
         stop: &Stop,
     ) -> Option<Reply> {
         self.opponent.take_if(|(warm, _)| *warm != level);
-        let (_, opponent) = self.opponent.get_or_insert_with(|| (level, Opponent::new(level)));
+        let (_, opponent) = self.opponent.get_or_insert_with(|| {
+            (level, Opponent::new(level).with_tables(Tables::global().clone()))
+        });
         opponent.choose(request, seed, stop).map(|choice| Reply {
             mv: choice.mv,
             thought: choice.thought,

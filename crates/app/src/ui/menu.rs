@@ -27,7 +27,7 @@ const GAME: Menu = &[
     &[C::Show(Page::Tags), C::Show(Page::Rating)],
 ];
 const ANALYSIS: Menu = &[
-    &[C::AnalyseGame, C::SetUp, C::Show(Page::Train)],
+    &[C::AnalyseGame, C::SetUp, C::PlayOut, C::Show(Page::Train)],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
     &[C::Review, C::DeepReview],
     &[C::Annotate, C::Diagram, C::Promote, C::MakeMainLine, C::DeleteFromHere, C::ClearShapes],

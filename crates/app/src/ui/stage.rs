@@ -51,7 +51,7 @@ pub fn with_view<T>(view: View, preview: Option<Preview>, draw: impl FnOnce(&Boa
         auto_queen: settings.auto_queen,
         premove: view.board.play().and_then(|play| play.premove).map(|mv| (mv.from, mv.to)),
         hint: view.board.hinted_move().map(|(_, mv)| mv.from()),
-        shapes: &shapes(view),
+        shapes: &view.board.practice_shapes().unwrap_or_else(|| shapes(view)),
         suggestions: &suggestions(view),
         badge: badge(view),
         control: control.as_ref(),

@@ -79,7 +79,8 @@ impl Board {
 
     /// The live lines, which are always those of the position at the cursor.
     pub fn lines(&self) -> Option<&Report> {
-        self.searches.report(Lane::Analysis).filter(|report| !report.lines.is_empty())
+        let exact = self.solution().map(|(_, lines)| lines);
+        exact.or(self.searches.report(Lane::Analysis)).filter(|report| !report.lines.is_empty())
     }
 
     /// What the other side would play if it were its turn.
@@ -104,7 +105,7 @@ impl Board {
 
     pub(super) fn analysis_question(&self, env: &Env) -> Option<Question> {
         // A review gets every core.
-        if !self.aids.lines || self.review_progress().is_some() {
+        if !self.aids.lines || self.review_progress().is_some() || self.is_exact() {
             return None;
         }
         self.about_the_board(Ask::Lines {

@@ -31,7 +31,7 @@ impl Board {
     pub(super) fn edit(&mut self, edit: Edit, env: &mut Env) {
         match &mut self.mode {
             Mode::Exercise(exercise) => return exercise.sketch(&edit),
-            Mode::Setup(_) => return,
+            Mode::Endgame(_) | Mode::Setup(_) => return,
             Mode::Analysis(_) | Mode::Play(_) => {}
         }
         let cursor = self.document.cursor();
@@ -68,8 +68,9 @@ impl Board {
 
     /// The shapes on the board that did not come with the game.
     pub fn drawn_shapes(&self) -> impl Iterator<Item = Shape> {
-        let (shapes, all) = match self.exercise() {
-            Some(exercise) => (exercise.sketched(), true),
+        let (shapes, all) = match self.exercise().map(|it| it.sketched()).or(self.practice_sketch())
+        {
+            Some(sketch) => (sketch, true),
             None => (&self.document.node().notes().shapes[..], false),
         };
         let is_new =
@@ -109,6 +110,7 @@ impl Board {
     pub fn can_undo(&self) -> bool {
         match &self.mode {
             Mode::Exercise(_) => false,
+            Mode::Endgame(_) => self.practice().is_some_and(|it| it.can_take_back()),
             Mode::Setup(editor) => editor.can_undo(),
             Mode::Play(play) if !self.document.can_undo() => match play.runs_by_itself() {
                 true => play.is_over() && self.takeback_target().is_some(),
@@ -120,7 +122,7 @@ impl Board {
 
     pub fn can_redo(&self) -> bool {
         match &self.mode {
-            Mode::Exercise(_) => false,
+            Mode::Exercise(_) | Mode::Endgame(_) => false,
             Mode::Setup(editor) => editor.can_redo(),
             Mode::Play(play) if !play.runs_by_itself() && self.document.next().is_some() => true,
             Mode::Play(_) | Mode::Analysis(_) => self.document.can_redo(),

@@ -4,7 +4,9 @@ pub mod aids;
 pub mod draft;
 pub mod edit;
 pub mod editor;
+pub mod endgame;
 pub mod ending;
+mod exact;
 pub mod exercise;
 pub mod moves;
 mod opponent;
@@ -25,6 +27,7 @@ use self::aids::{Aid, Aids};
 use self::draft::Draft;
 use self::edit::Edit;
 use self::editor::Editor;
+use self::endgame::{Endgame, EndgameAction};
 use self::exercise::{ExerciseAction, Solving};
 use self::play::{Play, SavedPlay};
 use self::review::Analysis;
@@ -36,6 +39,7 @@ use super::moves::Gesture;
 use super::my_games::{Entry, MyGamesAction, Overwrite};
 use super::search::Searches;
 use super::session::Games;
+use super::tables::Coverage;
 
 pub struct Board {
     document: Document,
@@ -43,6 +47,7 @@ pub struct Board {
     aids: Aids,
     mode: Mode,
     searches: Searches,
+    coverage: Option<Coverage>,
     /// The shapes drawn since the game was opened, which Esc clears again.
     drawn: Vec<(NodeId, Shape)>,
 }
@@ -51,6 +56,7 @@ enum Mode {
     Analysis(Analysis),
     Play(Box<Play>),
     Exercise(Box<Solving>),
+    Endgame(Box<Endgame>),
     Setup(Box<Editor>),
 }
 
@@ -89,6 +95,7 @@ pub enum BoardAction {
     /// Plays through the line that starts with this move.
     ShowLine(NodeId),
     Exercise(ExerciseAction),
+    Endgame(EndgameAction),
     /// The editor's new state.
     SetUp(Box<Draft>),
 }
@@ -101,12 +108,23 @@ pub struct SavedBoard {
     pub play: Option<SavedPlay>,
     /// The editor's FEN.
     pub setup: Option<String>,
+    /// While the game is being played out, whether the user has Black.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plays_out_black: Option<bool>,
 }
 
 impl Board {
     fn new(document: Document, bottom: Color) -> Board {
-        let (aids, searches, drawn) = Default::default();
-        Board { document, bottom, aids, mode: Mode::Analysis(Analysis::default()), searches, drawn }
+        let (aids, searches, coverage, drawn) = Default::default();
+        Board {
+            document,
+            bottom,
+            aids,
+            mode: Mode::Analysis(Analysis::default()),
+            searches,
+            coverage,
+            drawn,
+        }
     }
 
     /// An analysis board, facing the side that the game's `Orientation` tag names, or the user's.
@@ -189,6 +207,9 @@ impl Board {
     }
 
     pub(super) fn update(&mut self, action: BoardAction, env: &mut Env) {
+        if self.practice().is_some() {
+            return self.practise(action, env);
+        }
         let too_late = self.check_flag(env)
             && matches!(action, BoardAction::Gesture(_) | BoardAction::Move(_));
         if too_late || self.asks_before_unrating(&action) {
@@ -239,6 +260,7 @@ impl Board {
             BoardAction::CancelReview => self.set_reviewing(None),
             BoardAction::ShowLine(first) => self.show_line(first, env),
             BoardAction::Exercise(action) => self.exercise_action(action, env),
+            BoardAction::Endgame(_) => {}
             BoardAction::SetUp(draft) => {
                 if let Mode::Setup(editor) = &mut self.mode {
                     editor.change(*draft);
@@ -275,6 +297,7 @@ impl Board {
 
     pub(super) fn act_on_answers(&mut self, env: &mut Env) {
         self.advance_exercise(env);
+        self.advance_practice(env);
         self.advance_line(env);
         self.pass_sound_move();
         self.let_machine_move(env);
@@ -286,6 +309,7 @@ impl Board {
         match &self.mode {
             Mode::Analysis(analysis) => analysis.deadline(),
             Mode::Exercise(exercise) => exercise.deadline(),
+            Mode::Endgame(_) => self.practice_answer().map(|(_, due)| due),
             Mode::Setup(_) => None,
             Mode::Play(play) => {
                 let countdown = self.countdown(env).map(|_| env.now + Duration::from_millis(50));
@@ -301,6 +325,7 @@ impl Board {
             black_at_bottom: self.bottom == Color::Black,
             play: self.play().map(|play| play.save(self.document.game(), now)),
             setup: self.editor().map(|editor| editor.draft().setup().fen()),
+            plays_out_black: self.practice().map(|practice| practice.user() == Color::Black),
         }
     }
 
@@ -311,6 +336,8 @@ impl Board {
             board.mode = Mode::Play(Box::new(Play::restore(play, &board.document, env.now)));
         } else if let Some(editor) = saved.setup.as_deref().and_then(Editor::restore) {
             board.mode = Mode::Setup(Box::new(editor));
+        } else if let Some(is_black) = saved.plays_out_black {
+            board.resume_practice(if is_black { Color::Black } else { Color::White });
         }
         Some(board)
     }

@@ -37,7 +37,8 @@ impl Board {
     pub fn hand(&self, settings: &Settings) -> Hand {
         let play = match &self.mode {
             Mode::Exercise(exercise) if exercise.awaits_move() => return Hand::Move,
-            Mode::Exercise(_) | Mode::Setup(_) => return Hand::Still,
+            Mode::Endgame(endgame) if endgame.awaits_move() => return Hand::Move,
+            Mode::Exercise(_) | Mode::Endgame(_) | Mode::Setup(_) => return Hand::Still,
             Mode::Play(play) if !play.is_final() => play,
             Mode::Play(_) | Mode::Analysis(_) => return Hand::Move,
         };

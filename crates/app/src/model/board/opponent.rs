@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tabiya_ai::endgame::Ending;
 use tabiya_ai::review::{Judgement, Verdict};
 use tabiya_core::Color;
 
@@ -66,7 +67,9 @@ impl Board {
         self.answer_draw_offer(reply.accepts_draw, env);
         match self.running() {
             None => {}
-            Some(_) if at_the_end && reply.resigns => self.resign_for(color, env),
+            Some(_) if at_the_end && reply.resigns && self.machine_may_resign(env) => {
+                self.resign_for(color, env)
+            }
             Some(_) if at_the_end && reply.accepts_draw && self.can_claim_draw() => {
                 self.agree_draw(env)
             }
@@ -77,6 +80,15 @@ impl Board {
         if let Some(premove) = play.premove.take().filter(|_| !play.is_over()) {
             self.gesture(premove, env);
         }
+    }
+
+    /// Whoever starts a game from an ending wants to play it out.
+    fn machine_may_resign(&self, env: &Env) -> bool {
+        let (game, given) =
+            (self.document.game(), self.play().map_or(0, |it| it.terms.given_plies));
+        let start =
+            game.main_line().take(given).last().map_or(game.start(), |it| game[it].position());
+        env.settings.computer_resigns && Ending::of(start).is_err()
     }
 
     pub(super) fn coach_question(&self) -> Option<Question> {

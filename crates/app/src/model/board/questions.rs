@@ -14,8 +14,10 @@ impl Board {
             Lane::Analysis => self.analysis_question(env),
             Lane::Threat => self.threat_question(),
             Lane::Hint => self.hint_question(),
+            Lane::Judge if self.practice().is_some() => self.practice_question(),
             Lane::Judge => self.exercise_question().or_else(|| self.coach_question()),
             Lane::Review => self.review_question(env),
+            Lane::Exact => self.exact_question(),
         }
     }
 
@@ -54,6 +56,7 @@ impl Board {
         env.notices.resolve(Topic::Engine);
         match answer {
             Answer::Reviewed(review) => self.reviewed(&review, env),
+            Answer::Exact(exact) => self.looked_up(exact),
             Answer::Failed(cause) => self.give_up(lane, Message::EngineFailed(cause), env),
             answer => self.searches.set_answer(lane, answer),
         }
@@ -64,11 +67,12 @@ impl Board {
         env.tell(why);
         match lane {
             Lane::Opponent => self.pause(),
-            Lane::Analysis => self.aids.lines = false,
+            Lane::Analysis | Lane::Exact => self.aids.lines = false,
             Lane::Threat => self.aids.threat = false,
             Lane::Hint => self.aids.hint = None,
             Lane::Judge => {
                 self.close_exercise(env);
+                self.leave_practice();
                 self.play_on();
             }
             Lane::Review => self.set_reviewing(None),

@@ -2,6 +2,7 @@
 
 mod annotating;
 mod clocks;
+mod endgames;
 mod filing;
 mod helping;
 mod monkey;

@@ -1,6 +1,7 @@
 //! Random use, over real files, with engines and the disk answering late, and with restarts.
 
 use fastrand::Rng;
+use tabiya_ai::endgame::Tables;
 use tabiya_ai::review::{self, Depth};
 use tabiya_ai::{Engine, EngineError, Line, Report, Request};
 use tabiya_core::{Brush, Game, Move, Nag, NodeId, Position, Role, Score, Shape, Square};
@@ -17,6 +18,8 @@ use crate::model::search::Ask;
 
 const RUNS: u64 = 40;
 const ACTIONS: usize = 1000;
+use crate::services::tables;
+
 const CLUB_GAMES: &str =
     "1. e4 e5 (1... c5 {Sharp}) *\n\n1. d4 d5 2. c4 1-0\n\n1. c4 {[%cal Ge7e5]} *\n";
 /// Games that are about to end, in every way.
@@ -197,6 +200,10 @@ impl Monkey {
             Ask::Judge(mv) => {
                 Answer::Verdict(review::judge_move(&mut dice, &request, mv, &stop).unwrap())
             }
+            Ask::Exact => Answer::Exact(tables::look_up(&request.position(), &stop).unwrap()?),
+            Ask::Practice(question) => {
+                Answer::Practice(question.answer(Tables::global(), &mut dice, &stop).unwrap()?)
+            }
             Ask::Review { depth, .. } => {
                 let reviewed =
                     review::review(&job.game, &mut [Box::new(dice)], depth, &stop, &|_, _| {});
@@ -296,6 +303,7 @@ impl Monkey {
                 B::Continue,
                 B::AnalyseGame,
                 B::SetUp,
+                B::PlayOut,
                 B::SetUpDone(id, None),
                 B::SetUpDone(id, Some(Position::initial())),
             ])),

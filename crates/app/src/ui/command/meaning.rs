@@ -57,7 +57,13 @@ impl Command {
                 board.drawn_shapes().next().is_some()
             }
             _ if board.exercise().is_some() => false,
+            Command::TakeBack | Command::Go(Step::Back) if board.practice().is_some() => {
+                board.can_undo()
+            }
+            Command::Save | Command::SaveAs | Command::CopyPgn => true,
+            _ if board.practice().is_some() => false,
 
+            Command::PlayOut => board.can_play_out(),
             Command::Restart | Command::Rematch => play.is_some(),
             Command::AnalyseGame => play.is_some_and(|play| play.is_over()),
             Command::Turn(_) => board.is_analysis() && document.home().is_some(),
@@ -112,6 +118,7 @@ impl Command {
             Command::Rematch => Action::Boards(BoardsAction::Rematch),
             Command::AnalyseGame => Action::Boards(BoardsAction::AnalyseGame),
             Command::SetUp => Action::Boards(BoardsAction::SetUp),
+            Command::PlayOut => Action::Boards(BoardsAction::PlayOut),
             Command::Turn(by) => Action::Library(LibraryAction::Turn(by)),
             Command::MyGames => {
                 Action::Library(LibraryAction::Browse(model.my_games().path().into()))

@@ -117,6 +117,7 @@ fn play(ui: &mut Ui, settings: &mut Settings) {
             ui,
             [
                 (&mut settings.human_pace, "Takes its time, as a person would"),
+                (&mut settings.computer_resigns, "Resigns when it is lost"),
                 (&mut settings.coach, "Coach: a takeback after a blunder (unrated)"),
                 (&mut settings.show_thinking, "Show its evaluation and depth (unrated)"),
             ],

@@ -13,9 +13,9 @@ use crate::ui::stage::for_white;
 use crate::ui::theme::{self, Palette, size, space};
 use crate::ui::widgets::{Icon, caption, icon_button};
 
-const ROW: f32 = 22.0;
-const SCORE_WIDTH: f32 = 48.0;
-const FONT_SIZE: f32 = size::BODY - 1.0;
+pub const ROW: f32 = 22.0;
+pub const SCORE_WIDTH: f32 = 48.0;
+pub const FONT_SIZE: f32 = size::BODY - 1.0;
 
 pub fn show(ui: &mut Ui, view: View, out: &mut Output) {
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -60,7 +60,7 @@ fn heading(ui: &mut Ui, report: Option<&Report>, view: View) {
     ui.add(Label::new(caption(detail)).truncate());
 }
 
-fn row(ui: &Ui, rect: Rect, rank: usize, line: &Line, view: View, out: &mut Output) {
+pub fn row(ui: &Ui, rect: Rect, rank: usize, line: &Line, view: View, out: &mut Output) {
     let palette = Palette::of(ui);
     let mut position = *view.document.position();
     let score = for_white(line.score, position.turn());

@@ -2,6 +2,8 @@
 
 mod banner;
 mod departure;
+mod endgame;
+mod exact;
 mod exercise;
 mod fen;
 mod games;
@@ -127,6 +129,13 @@ impl SidePanel {
             if let Some(exercise) = view.board.exercise() {
                 return exercise::show(ui, exercise, model.training(), out);
             }
+            let solving = model.solver().solving();
+            if exact::has_solver(solving, view) {
+                below(ui, "solver", |ui| exact::solver(ui, solving, view, out));
+            }
+            if let Some(practice) = view.board.practice() {
+                return scrolled(ui, |ui| endgame::show(ui, practice, view, out));
+            }
             self.cards(ui, view, out);
             match second {
                 Some(_) => self.moves(ui, view, model, out),
@@ -152,7 +161,10 @@ impl SidePanel {
 
     /// What stands above the tabs: the engine, and the one thing that matters most just now.
     fn cards(&mut self, ui: &mut Ui, view: View, out: &mut Output) {
-        if view.board.aids().lines {
+        if view.board.is_exact() {
+            let room = ui.available_height();
+            above(ui, "lines", |ui| exact::verdict(ui, room, view, out));
+        } else if view.board.aids().lines {
             above(ui, "lines", |ui| lines::show(ui, view, out));
         }
         if let Some((color, thought)) = thinking::latest(view) {

@@ -33,7 +33,7 @@ fn tools(board: &Board) -> Vec<Tool> {
         false => (Command::Pause, Icon::Pause, "Pause"),
     };
     match board.play() {
-        _ if board.exercise().is_some() => Vec::new(),
+        _ if board.exercise().is_some() || board.practice().is_some() => Vec::new(),
         Some(play) if play.is_over() => {
             vec![
                 (Command::AnalyseGame, Icon::Microscope, "Analyse"),
