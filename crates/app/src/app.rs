@@ -159,9 +159,7 @@ impl App {
         }
         while let Ok(prepared) = self.prepared.1.try_recv() {
             match prepared {
-                Prepared::Dialog(purpose, place) => {
-                    self.dialogs.pick(purpose, place, &self.mailbox)
-                }
+                Prepared::Dialog(purpose, place) => self.dialogs.request(purpose, place),
                 Prepared::Image(image) => {
                     self.ctx.copy_image(image);
                     self.act(Action::Tell(Message::ImageCopied));
@@ -263,8 +261,9 @@ impl App {
 }
 
 impl eframe::App for App {
-    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, _: &Context, frame: &mut eframe::Frame) {
         self.advance();
+        self.dialogs.show(frame, &self.mailbox);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

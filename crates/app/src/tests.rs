@@ -1,6 +1,7 @@
 //! The whole app, driven by the names that a screen reader would see.
 
 mod export;
+mod files;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

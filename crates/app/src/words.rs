@@ -16,6 +16,8 @@ use crate::model::board::ending::{Ending, Reason};
 use crate::model::document::Limit;
 use crate::model::files::file_name;
 use crate::model::message::{Announcement, Message, Source};
+use crate::model::moves::numbered;
+use crate::model::splice::Rest;
 
 const PROBLEMS_SHOWN: usize = 2;
 
@@ -35,12 +37,27 @@ impl Display for Message {
             ComputerPlays(None) => "Two players",
             Training(message) => &training::message(message),
             EndingSolved(solved) => &format!("{} is solved", ending(*solved)),
+            Corrected => "Corrected, and the later moves are kept",
+            ReadOnly(path) => &format!("{} is only read: save a copy", file_name(path)),
             NoFurtherGame => "There is no further game",
 
             Flaws(_, source, problems) | Unreadable(source, problems) => {
                 &describe(source, problems)
             }
             FenMended(_, text) | BadTag(text) => &sentence(text),
+            Guessed(_, charset) => {
+                &format!("The text was read as {charset} ({}), which is a guess.", charset.script())
+            }
+            Notes(_, notes) => &format!("A note between the games: “{}”", notes.join("” “")),
+            CorrectedInPart(_, rest) => &match **rest {
+                Rest::StopsBefore(position, mv) => format!(
+                    "{} is no longer legal, so the line stops before it. The old moves are kept as a variation.",
+                    numbered(&position, mv)
+                ),
+                _ => {
+                    "Not every variation fits the correction, so the old moves are kept too.".into()
+                }
+            },
             BadFen { cause, column } => {
                 &format!("That FEN cannot be used: {cause} (at character {column}).")
             }

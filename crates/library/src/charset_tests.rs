@@ -32,7 +32,7 @@ fn cyrillic(path: &Path) -> String {
 fn a_game_goes_back_in_the_encoding_that_it_came_in() {
     let (_folder, path) = file(&[RUSSIAN]);
     let opened = open(&path).unwrap();
-    assert_eq!(opened.charset.to_string(), "Windows-1251");
+    assert_eq!(opened.origin.charset().unwrap().to_string(), "Windows-1251");
     let stored = serde_json::to_string(&opened.origin).unwrap();
     let origin: Origin = serde_json::from_str(&stored).unwrap();
     let origin = save(&origin, &commented(&opened.game, "Раз")).unwrap();
@@ -45,7 +45,7 @@ fn a_game_goes_back_in_the_encoding_that_it_came_in() {
 fn a_game_of_ascii_takes_the_encoding_of_its_file() {
     let (_folder, path) = file(&[b"1. d4 *\n\n", RUSSIAN]);
     let opened = open(&path).unwrap();
-    save(&opened.origin.unwrap(), &commented(&opened.game, "Ход")).unwrap();
+    save(&opened.origin, &commented(&opened.game, "Ход")).unwrap();
     assert!(cyrillic(&path).contains("{Ход}"));
 }
 
@@ -54,7 +54,7 @@ fn a_letter_that_does_not_fit_changes_nothing_until_the_file_is_converted() {
     let others = b"\n% \xE7\xE0\xEC\xE5\xF2\xEA\xE0\n[White \"M\xFCller, J\xFCrgen\"] 1. c4 *\r\n";
     let (_folder, path) = file(&[RUSSIAN, b"\n[Event \"\xCE\xA9\"] *\n", others]);
     let (before, opened) = (fs::read(&path).unwrap(), open(&path).unwrap());
-    let (origin, game) = (opened.origin.unwrap(), commented(&opened.game, "Réti"));
+    let (origin, game) = (opened.origin, commented(&opened.game, "Réti"));
     assert!(matches!(save(&origin, &game), Err(StorageError::DoesNotFit { letter: 'é', .. })));
     assert_eq!(fs::read(&path).unwrap(), before);
 
@@ -74,7 +74,7 @@ fn an_overruled_encoding_holds_for_saving_and_converting() {
     let charset: Option<Charset> = "cp1250".parse().ok();
     let opened = Opening { charset, ..Opening::default() }.first(&path).unwrap();
     assert_eq!(opened.game.tags().get("White"), Some("Kovač"));
-    let origin = save(&opened.origin.unwrap(), &opened.game).unwrap();
+    let origin = save(&opened.origin, &opened.game).unwrap();
     convert_to_utf8(&origin).unwrap();
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.contains("Kovač") && text.contains("Maček"));

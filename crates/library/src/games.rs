@@ -20,7 +20,7 @@ use super::{Locator, StorageError, write_atomically};
 pub struct Origin {
     path: PathBuf,
     /// Where it was. This decides only between games whose text is the same.
-    offset: u64,
+    pub(super) offset: u64,
     pub(super) fingerprint: u64,
     /// The legacy encoding that the text was read in. A later guess may differ.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "by_name")]
@@ -28,6 +28,8 @@ pub struct Origin {
     /// The user chose `charset`, for the whole file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     overruled: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) read_only: bool,
 }
 
 impl Origin {
@@ -45,6 +47,16 @@ impl Origin {
         (row.fingerprint == self.fingerprint).then(|| row.bookmark.offset().abs_diff(self.offset))
     }
 
+    /// Whether no game can be saved in its place: in an archive, a line of FEN or CSV, or a diagram.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    /// The legacy encoding that it was read in, if any.
+    pub fn charset(&self) -> Option<Charset> {
+        self.charset
+    }
+
     /// The encoding that the user chose for the file.
     pub fn given_charset(&self) -> Option<Charset> {
         self.charset.filter(|_| self.overruled)
@@ -59,7 +71,14 @@ impl Origin {
     pub(super) fn new(path: &Path, offset: u64, text: &str, charset: Charset) -> Origin {
         let (fingerprint, charset) =
             (hash(text.as_bytes()), charset.is_legacy().then_some(charset));
-        Origin { path: path.to_owned(), offset, fingerprint, charset, overruled: false }
+        Origin {
+            path: path.to_owned(),
+            offset,
+            fingerprint,
+            charset,
+            overruled: false,
+            read_only: false,
+        }
     }
 
     fn overruled_by(self, given: Option<Charset>) -> Origin {
@@ -125,6 +144,9 @@ pub fn find_saved(path: &Path, game: &Game) -> Result<Option<Origin>, StorageErr
 pub fn save(origin: &Origin, game: &Game) -> Result<Origin, StorageError> {
     let (path, failed) = (origin.path(), StorageError::writing(origin.path()));
     let changed = || StorageError::Changed { path: path.to_owned() };
+    if origin.read_only {
+        return Err(failed(io::Error::other("this game's place in it is only read")));
+    }
     let text = export(game).map_err(failed)?;
     if !path.try_exists().map_err(failed)? {
         return Err(changed());

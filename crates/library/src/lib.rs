@@ -36,6 +36,6 @@ pub use explorer::builtin;
 pub use games::{Origin, append, create, find_saved, read_again, save};
 pub use list::Locator;
 pub use name::PlayerName;
-pub use open::{Opened, Opening, open, open_at};
+pub use open::{Asides, Opened, Opening, open, open_at};
 pub use reviews::{ReviewError, Reviews};
 pub use slot::Slot;

@@ -58,9 +58,9 @@ fn failure<T: std::fmt::Debug>(outcome: Result<T, StorageError>) -> String {
 fn saving_one_game_leaves_the_others_byte_for_byte() {
     let (_folder, path) = file_of(THREE_GAMES);
     let opened = open(&path).unwrap();
-    assert!(opened.more && opened.problems.is_empty());
+    assert!(opened.problems.is_empty());
     let game = noted(&opened.game, "edited");
-    let origin = save(&opened.origin.unwrap(), &game).unwrap();
+    let origin = save(&opened.origin, &game).unwrap();
 
     let others = &THREE_GAMES[THREE_GAMES.find("\n[Event \"Second\"]").unwrap()..];
     let expected = pgn::write(&game) + others;
@@ -74,7 +74,7 @@ fn a_faulty_game_keeps_its_unread_text() {
     let (_folder, path) = file_of(THREE_GAMES);
     let opened = nth(&path, 1);
     assert_eq!((opened.problems[0].line, opened.problems[0].column), (22, 44));
-    save(&opened.origin.unwrap(), &noted(&opened.game, "edited")).unwrap();
+    save(&opened.origin, &noted(&opened.game, "edited")).unwrap();
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.contains("Nf5 {typo: precious comment} 4. Bg5 Be7 {more precious} *"));
 }
@@ -94,9 +94,11 @@ fn saving_and_appending_keep_to_the_encoding_and_line_breaks() {
         let before = format!("{mark}{before}");
         let (_folder, path) = file_of(encode(&format!("{before}[Site \"é\"]\r\n1. d4 *{after}")));
         let opened = nth(&path, 1);
-        let game =
-            noted(&opened.game, if opened.charset.is_legacy() { "Jürgen" } else { "Иван 😀" });
-        save(&opened.origin.unwrap(), &game).unwrap();
+        let game = noted(
+            &opened.game,
+            if opened.origin.charset().is_some() { "Jürgen" } else { "Иван 😀" },
+        );
+        save(&opened.origin, &game).unwrap();
         let bytes = fs::read(&path).unwrap();
         assert!(bytes.starts_with(&encode(&format!("{before}[Event \"?\"]\r\n"))));
         assert!(bytes.ends_with(&encode(after)));
@@ -116,7 +118,7 @@ fn a_game_is_found_again_when_others_change() {
     fs::write(&path, format!("1. a3 *\n\n{THREE_GAMES}")).unwrap();
     assert_eq!(open_at(&path, locator).unwrap().game, opened.game);
     let game = noted(&opened.game, "moved");
-    save(&opened.origin.unwrap(), &game).unwrap();
+    save(&opened.origin, &game).unwrap();
     assert_eq!(nth(&path, 3).game, game);
 }
 
@@ -124,7 +126,7 @@ fn a_game_is_found_again_when_others_change() {
 fn of_two_equal_games_the_opened_one_is_saved() {
     let (_folder, path) = file_of("1. e4 *\n1. e4 *\n1. e4 *\n");
     let opened = nth(&path, 1);
-    save(&opened.origin.unwrap(), &opened.game).unwrap();
+    save(&opened.origin, &opened.game).unwrap();
     let expected = format!("1. e4 *\n{}1. e4 *\n", pgn::write(&opened.game));
     assert_eq!(fs::read_to_string(&path).unwrap(), expected);
 }
@@ -133,7 +135,7 @@ fn of_two_equal_games_the_opened_one_is_saved() {
 fn a_change_by_another_program_is_noticed() {
     let (_folder, path) = file_of(THREE_GAMES);
     let Opened { game, origin, .. } = open(&path).unwrap();
-    let (origin, theirs) = (origin.unwrap(), THREE_GAMES.replace("Sicilian", "Sizilien"));
+    let (origin, theirs) = (origin, THREE_GAMES.replace("Sicilian", "Sizilien"));
     fs::write(&path, &theirs).unwrap();
     assert!(matches!(save(&origin, &game), Err(StorageError::Changed { .. })));
     assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
@@ -145,11 +147,11 @@ fn a_change_by_another_program_is_noticed() {
 fn opening_passes_a_refused_game_and_explains_a_useless_file() {
     let (folder, path) = file_of("[Variant \"Atomic\"]\n1. e4 *\n\n[White \"Ann\"]\n1. d4 *\n");
     let opened = open(&path).unwrap();
-    assert_eq!((opened.game.tags().get("White"), opened.more), (Some("Ann"), true));
+    assert_eq!(opened.game.tags().get("White"), Some("Ann"));
     assert_eq!(opened.problems[0].to_string(), "1:11: the variant Atomic is not supported");
 
     fs::write(&path, "4k3/8/8/8/8/8/8/4K2R w K -\n").unwrap();
-    assert!(matches!(open(&path), Ok(Opened { origin: None, more: false, .. })));
+    assert!(open(&path).unwrap().origin.is_read_only());
     for (bytes, cause) in [
         (&b""[..], "it holds no game or position"),
         (b"Dear Ann,\n", "there is no PGN game or FEN position here"),
@@ -169,7 +171,7 @@ fn a_game_past_the_limits_does_not_replace_one_within_them() {
     let (_folder, path) = file_of(THREE_GAMES);
     let opened = open(&path).unwrap();
     let huge = noted(&opened.game, &"x".repeat(pgn::MAX_GAME_BYTES));
-    assert!(failure(save(&opened.origin.unwrap(), &huge)).ends_with("the limit of 16 MiB"));
+    assert!(failure(save(&opened.origin, &huge)).ends_with("the limit of 16 MiB"));
     assert_eq!(fs::read_to_string(&path).unwrap(), THREE_GAMES);
 }
 
@@ -233,7 +235,7 @@ fn child(mut command: Command, test: &str, path: &Path) -> Command {
 fn a_kill_at_any_moment_leaves_the_old_file_or_the_new() {
     if let Some(path) = env::var_os(CHILD) {
         let opened = open(path.as_ref()).unwrap();
-        let mut origin = opened.origin.unwrap();
+        let mut origin = opened.origin;
         // Bounded, so that it ends even if the parent dies first.
         for comment in ["one", "the other"].into_iter().cycle().take(1000) {
             eprintln!("saving");
@@ -285,7 +287,7 @@ mod unix {
 
         let opened = open(&link).unwrap();
         let game = noted(&opened.game, "edited");
-        save(&opened.origin.unwrap(), &game).unwrap();
+        save(&opened.origin, &game).unwrap();
         create(&dangling, &game).unwrap();
         assert!(link.is_symlink() && dangling.is_symlink());
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
@@ -298,7 +300,7 @@ mod unix {
     fn running_out_of_room_leaves_the_old_file() {
         if let Some(path) = env::var_os(CHILD) {
             let opened = open(path.as_ref()).unwrap();
-            return println!("{}", failure(save(&opened.origin.unwrap(), &opened.game)));
+            return println!("{}", failure(save(&opened.origin, &opened.game)));
         }
         let text = THREE_GAMES.repeat(10);
         let (folder, path) = file_of(&text);

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use tabiya_library::{Locator, Origin};
+use tabiya_library::Origin;
 
 use super::board::BoardAction;
-use super::boards::{BoardsAction, Placement};
+use super::boards::BoardsAction;
 use super::document::{BoardId, Snapshot};
 use super::engines::EnginesAction;
 use super::export::{ExportAction, ExportTask};
-use super::files::{FileAction, Format, IfExists, Purpose};
+use super::files::{FileAction, Format, IfExists, OpenTask, Purpose};
 use super::library::{LibraryAction, ListTask};
 use super::message::{Message, Topic};
 use super::my_games::{Entry, MyGamesAction};
@@ -72,12 +72,14 @@ pub enum Effect {
 
 /// Work on the user's files.
 pub enum DiskTask {
-    Open(PathBuf, Option<Locator>, Placement),
+    Open(Box<OpenTask>),
     /// Makes a file of pasted games in this folder, and opens it.
     Collect(String, PathBuf),
     /// Puts the game back where it came from.
     Save(Snapshot, Origin),
     SaveAs(Snapshot, PathBuf, IfExists),
+    /// Rewrites the file of this board's game as UTF-8.
+    Convert(BoardId, Origin),
     /// Finds out whether a save that the last run began got through.
     FindSaved(Snapshot, PathBuf),
     /// Writes a game to "My games", which is at this path.

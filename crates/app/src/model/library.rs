@@ -6,9 +6,9 @@ use std::sync::Arc;
 use tabiya_library::Origin;
 use tabiya_library::list::{Listing, Query};
 
-use super::action::DiskTask;
 use super::boards::{Boards, BoardsAction, Placement};
 use super::env::Env;
+use super::files::FileAction;
 use super::message::Message;
 use super::{Action, Effect, Section};
 
@@ -98,18 +98,22 @@ impl Library {
                 }
             }
             LibraryAction::Turn(rows) => match self.neighbour(rows, boards) {
-                Some(task) => env.disk(task),
+                Some(open) => env.then(Action::File(open)),
                 None => env.tell(Message::NoFurtherGame),
             },
         }
     }
 
-    fn neighbour(&self, rows: isize, boards: &Boards) -> Option<DiskTask> {
+    fn neighbour(&self, rows: isize, boards: &Boards) -> Option<FileAction> {
         let board = boards.shown()?;
         let origin = &board.document().home()?.origin;
         let list = self.list(origin.path())?;
         let (_, row) = list.listing.get(list.place_of(origin)?.checked_add_signed(rows)?)?;
-        Some(DiskTask::Open(list.path.clone(), Some(row.locator), Placement::InsteadOf(board.id())))
+        Some(FileAction::Open(
+            list.path.clone(),
+            Some(row.locator),
+            Placement::InsteadOf(board.id()),
+        ))
     }
 
     /// Has the file that is on screen listed.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use tabiya_ai::endgame;
-use tabiya_core::pgn::Problem;
+use tabiya_core::pgn::{Charset, Problem};
 use tabiya_core::{Color, Move, Position};
 
 use super::board::ending::Ending;
 use super::document::{BoardId, Limit};
+use super::splice::Rest;
 use super::training::TrainingMessage;
 
 /// A `String` is a cause, in the words of the library or the engine that met it.
@@ -26,10 +27,17 @@ pub enum Message {
     NoFurtherGame,
     Training(TrainingMessage),
     EndingSolved(endgame::Ending),
+    Corrected,
+    /// This file is only read, so its game is saved to another.
+    ReadOnly(PathBuf),
 
     /// What was wrong in the text of the game on a board.
     Flaws(BoardId, Source, Vec<Problem>),
     FenMended(BoardId, String),
+    Guessed(BoardId, Charset),
+    /// What stood between the games of a file, beside this board's.
+    Notes(BoardId, Vec<String>),
+    CorrectedInPart(BoardId, Box<Rest>),
     Warning(String),
 
     Unreadable(Source, Vec<Problem>),
@@ -83,8 +91,9 @@ impl Message {
     pub fn severity(&self) -> Severity {
         match self {
             _ if self.topic().is_some() => Severity::Error,
-            Message::Flaws(..) | Message::FenMended(..) | Message::Warning(_) => Severity::Warning,
             Message::Training(message) => message.severity(),
+            Message::Warning(_) => Severity::Warning,
+            _ if self.board().is_some() => Severity::Warning,
             _ => Severity::News,
         }
     }
@@ -111,6 +120,8 @@ impl Message {
     pub fn board(&self) -> Option<BoardId> {
         match *self {
             Message::Flaws(board, ..) | Message::FenMended(board, _) => Some(board),
+            Message::Guessed(board, _) | Message::Notes(board, _) => Some(board),
+            Message::CorrectedInPart(board, _) => Some(board),
             _ => None,
         }
     }

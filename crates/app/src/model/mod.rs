@@ -6,6 +6,7 @@
 pub mod action;
 pub mod board;
 pub mod boards;
+pub mod date;
 pub mod document;
 pub mod engines;
 pub mod env;
@@ -20,11 +21,13 @@ pub mod record;
 pub mod search;
 pub mod session;
 pub mod settings;
+pub mod splice;
 pub mod tables;
 pub mod terms;
 #[cfg(test)]
 pub mod tests;
 pub mod training;
+pub mod typed;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -249,6 +252,7 @@ impl Model {
         let deadlines = [
             self.boards.deadline(&self.env),
             self.my_games.deadline(),
+            self.files.reading().deadline(self.env.now),
             self.env.notices.next_expiry(),
         ];
         deadlines.into_iter().flatten().min().map(|due| due.saturating_sub(self.env.now))

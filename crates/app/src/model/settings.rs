@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tabiya_core::pgn::Charset;
 use tabiya_diagram::{Paper, PieceStyle};
 
 use super::terms::NewGame;
@@ -55,6 +56,9 @@ pub struct Settings {
     pub engines: Vec<EngineSpec>,
 
     pub recent: Vec<PathBuf>,
+    /// The encodings that the user chose for files, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub encodings: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,6 +119,7 @@ impl Default for Settings {
             analyst: None,
             engines: Vec::new(),
             recent: Vec::new(),
+            encodings: BTreeMap::new(),
         }
     }
 }
@@ -152,6 +157,19 @@ impl Settings {
             Some(known) => *known = engine,
             None => self.engines.push(engine),
         }
+    }
+
+    /// `None` leaves it to a guess.
+    pub fn encoding_of(&self, path: &Path) -> Option<Charset> {
+        self.encodings.get(&*path.to_string_lossy())?.parse().ok()
+    }
+
+    pub fn set_encoding(&mut self, path: &Path, charset: Option<Charset>) {
+        let path = path.to_string_lossy().into_owned();
+        match charset {
+            Some(charset) => self.encodings.insert(path, charset.to_string()),
+            None => self.encodings.remove(&path),
+        };
     }
 
     pub fn add_recent(&mut self, path: &Path) {

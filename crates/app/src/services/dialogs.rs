@@ -13,9 +13,12 @@ use super::Mailbox;
 use crate::model::Action;
 use crate::model::files::{FileAction, Prompt, Purpose, file_name};
 
+const READABLE: [&str; 9] = ["pgn", "fen", "epd", "csv", "zip", "gz", "bz2", "xz", "zst"];
+
 #[derive(Default)]
 pub struct Dialogs {
     open: Arc<AtomicBool>,
+    requested: Option<(Purpose, Place)>,
 }
 
 /// Where a dialog starts.
@@ -38,13 +41,19 @@ impl Place {
 }
 
 impl Dialogs {
-    /// Must be called on the UI thread, which macOS demands. One dialog is open at a time.
-    pub fn pick(&self, purpose: Purpose, place: Place, mailbox: &Mailbox) {
+    pub fn request(&mut self, purpose: Purpose, place: Place) {
+        self.requested = Some((purpose, place));
+    }
+
+    /// Opens the requested dialog as a child of `window`, so that it stays in front. Must be called
+    /// on the UI thread, which macOS demands. One dialog is open at a time.
+    pub fn show(&mut self, window: &eframe::Frame, mailbox: &Mailbox) {
+        let Some((purpose, place)) = self.requested.take() else { return };
         if self.open.swap(true, Ordering::SeqCst) {
             return;
         }
         let Place { folder, name } = place;
-        let (asked, answer) = (Instant::now(), show(purpose, &folder, &name));
+        let (asked, answer) = (Instant::now(), show(purpose, &folder, &name, window));
         let open = Arc::clone(&self.open);
         mailbox.spawn(move |mailbox| {
             let action = match pollster::block_on(answer) {
@@ -66,17 +75,20 @@ impl Dialogs {
 
 type Answer = Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>;
 
-fn show(purpose: Purpose, folder: &Path, name: &str) -> Answer {
-    let dialog = AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+fn show(purpose: Purpose, folder: &Path, name: &str, window: &eframe::Frame) -> Answer {
+    let dialog =
+        AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder).set_parent(window);
     let save = |dialog: AsyncFileDialog, extension: &str| -> Answer {
         let dialog = dialog.add_filter(extension.to_uppercase(), &[extension]);
         Box::pin(dialog.set_file_name(name).save_file())
     };
     match purpose {
+        // macOS has no menu of filters: it joins them into one, in which `*` matches nothing.
+        Purpose::Open if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
         Purpose::Open => {
             // Filters are case-sensitive on Linux.
-            let chess = ["pgn", "fen", "epd", "PGN", "FEN", "EPD"];
-            let dialog = dialog.add_filter("Games and positions", &chess);
+            let endings = READABLE.into_iter().flat_map(|it| [it.to_owned(), it.to_uppercase()]);
+            let dialog = dialog.add_filter("Games and positions", &endings.collect::<Vec<_>>());
             Box::pin(dialog.add_filter("All files", &["*"]).pick_file())
         }
         Purpose::Save(format) => save(dialog, format.extension()),

@@ -1,11 +1,12 @@
 //! The thread that reads and writes the user's files, one task after another.
 
 use std::path::{self, Path, PathBuf};
+use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, io};
 
 use tabiya_core::GameResult;
-use tabiya_library::{self as library, Locator, Origin, StorageError};
+use tabiya_library::{self as library, Origin, StorageError};
 
 use super::Mailbox;
 use super::home::create_folder;
@@ -14,28 +15,48 @@ use crate::model::Action;
 use crate::model::action::{Contents, DiskTask};
 use crate::model::boards::Placement;
 use crate::model::document::{Link, Snapshot};
-use crate::model::files::{FileAction, Format, IfExists, Prompt, Unsaved};
+use crate::model::files::{FileAction, Format, IfExists, OpenTask, Prompt, Unsaved, Wanted};
 use crate::model::message::{Message, Source};
 use crate::model::my_games::{Entry, MyGamesAction, Overwrite, holds_all_of};
 
 const PASTED_GAMES_STAY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub fn start(mailbox: Mailbox) -> Worker<DiskTask> {
-    Worker::start(move |tasks| tasks.into_iter().for_each(|task| mailbox.post(carry_out(task))))
+    // An archive may take any time to read, and neither a save nor the exit is to wait for that.
+    let (opener, openings) = mpsc::channel();
+    mailbox.spawn(|mailbox| openings.into_iter().for_each(|task| mailbox.post(carry_out(task))));
+    Worker::start(move |tasks| {
+        for task in tasks {
+            match task {
+                DiskTask::Open(_) => _ = opener.send(task),
+                task => mailbox.post(carry_out(task)),
+            }
+        }
+    })
 }
 
 pub fn carry_out(task: DiskTask) -> Action {
     Action::File(match task {
-        DiskTask::Open(path, locator, placement) => {
-            return open(absolute(path), locator, placement);
-        }
+        DiskTask::Open(task) => open(*task),
         DiskTask::Collect(text, folder) => match collect(&text, &folder) {
-            Ok(path) => return open(path, None, Placement::NewTab),
+            Ok(path) => FileAction::Open(path, None, Placement::NewTab),
             Err(error) => return Action::Tell(Message::CannotOpen(error.to_string())),
         },
+        DiskTask::Convert(board, origin) => {
+            let converted = library::convert_to_utf8(&origin).map(|()| origin.path().to_owned());
+            FileAction::Converted(board, converted.map_err(|error| error.to_string()))
+        }
         DiskTask::Save(snapshot, origin) => {
             let saved = library::save(&origin, &snapshot.game).map_err(|error| match error {
                 StorageError::Changed { .. } => Unsaved::Ask(Prompt::Changed(origin.path().into())),
+                StorageError::DoesNotFit { path, letter, charset } => {
+                    Unsaved::Ask(Prompt::DoesNotFit {
+                        board: snapshot.revision.board,
+                        path,
+                        letter,
+                        charset,
+                    })
+                }
                 error => failed(error),
             });
             FileAction::Saved(snapshot.revision.board, saved)
@@ -68,20 +89,19 @@ fn failed(error: StorageError) -> Unsaved {
     Unsaved::Failed(error.to_string())
 }
 
-fn open(path: PathBuf, locator: Option<Locator>, placement: Placement) -> Action {
-    let opened = match locator {
-        Some(locator) => library::open_at(&path, locator),
-        None => library::open(&path),
+fn open(OpenTask { path, wanted, opening, placement }: OpenTask) -> FileAction {
+    let opened = match wanted {
+        Wanted::First => opening.first(&path),
+        Wanted::Row(locator) => opening.at(&path, locator),
+        Wanted::Again(origin) => opening.again(&origin),
     };
-    match opened {
-        Ok(opened) => {
-            Action::File(FileAction::Opened { path, opened: Box::new(opened), placement })
+    let outcome = opened.map(Box::new).map_err(|error| match error {
+        StorageError::Refused { path, problem } => {
+            Message::Unreadable(Source::File(path), vec![problem])
         }
-        Err(StorageError::Refused { path, problem }) => {
-            Action::Tell(Message::Unreadable(Source::File(path), vec![problem]))
-        }
-        Err(error) => Action::Tell(Message::CannotOpen(error.to_string())),
-    }
+        error => Message::CannotOpen(error.to_string()),
+    });
+    FileAction::Opened(opening.watch, outcome, placement)
 }
 
 /// Writes pasted games to a new file of `folder`, and clears old ones out.

@@ -5,6 +5,7 @@ use tabiya_ai::review::Judgement;
 use tabiya_core::Nag;
 
 use super::theme::Palette;
+use crate::model::board::edit::DIAGRAM_GLYPH;
 
 /// The glyph that judges the move itself, such as "?!".
 pub fn verdict(nags: &[Nag]) -> Option<Nag> {
@@ -47,7 +48,7 @@ pub fn text(nag: Nag) -> String {
 pub fn annotated(mut san: String, nags: &[Nag]) -> String {
     let verdict = verdict(nags);
     san.extend(verdict.map(text));
-    for &nag in nags.iter().filter(|&&nag| Some(nag) != verdict) {
+    for &nag in nags.iter().filter(|&&nag| Some(nag) != verdict && nag != DIAGRAM_GLYPH) {
         san.push(' ');
         san += &text(nag);
     }

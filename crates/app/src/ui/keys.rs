@@ -70,7 +70,7 @@ pub fn read_shortcuts(
                 // The arrow keys are ours: they must not also move the focus.
                 ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
                 out.run(command);
-                if matches!(command, Command::TypeMove | Command::Annotate) {
+                if matches!(command, Command::TypeMove | Command::Annotate | Command::Correct(_)) {
                     return leave_the_rest(ctx, index);
                 }
             }

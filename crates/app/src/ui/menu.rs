@@ -6,6 +6,7 @@ use super::command::{Command as C, Page};
 use super::theme::space;
 use super::widgets::Icon;
 use super::{Output, keys};
+use crate::model::board::scoresheet::Correction;
 use crate::model::boards::Placement;
 use crate::model::files::{FileAction, file_name};
 use crate::model::{Action, Model};
@@ -13,7 +14,7 @@ use crate::model::{Action, Model};
 /// Groups of commands, with a line between groups.
 type Menu = &'static [&'static [C]];
 
-const FILE_OPENING: Menu = &[&[C::Open, C::MyGames]];
+const FILE_OPENING: Menu = &[&[C::Open, C::Show(Page::Encoding), C::MyGames]];
 const FILE: Menu = &[
     &[C::Save, C::SaveAs, C::SaveFen, C::Export],
     &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],
@@ -26,6 +27,8 @@ const GAME: Menu = &[
     &[C::Hint, C::TakeBack, C::Pause, C::OfferDraw, C::Resign],
     &[C::Show(Page::Tags), C::Show(Page::Rating)],
 ];
+const SCORESHEET: Menu =
+    &[&[C::Scoresheet, C::Correct(Correction::Replace), C::Correct(Correction::Insert)]];
 const ANALYSIS: Menu = &[
     &[C::AnalyseGame, C::SetUp, C::PlayOut, C::Show(Page::Train)],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
@@ -53,7 +56,11 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
         ui.separator();
         items(ui, FILE, model, out);
     });
-    for (name, menu) in [("Game", GAME), ("Analysis", ANALYSIS), ("View", VIEW), ("Help", HELP)] {
+    menu_button(ui, "Game", |ui| {
+        items(ui, GAME, model, out);
+        ui.menu_button("Scoresheet", |ui| items(ui, SCORESHEET, model, out));
+    });
+    for (name, menu) in [("Analysis", ANALYSIS), ("View", VIEW), ("Help", HELP)] {
         menu_button(ui, name, |ui| items(ui, menu, model, out));
     }
 }

@@ -1,5 +1,6 @@
 //! Draws the model and emits actions. The only state here is that of the widgets themselves.
 
+mod bidi;
 pub mod board;
 mod board_page;
 mod command;

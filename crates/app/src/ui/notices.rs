@@ -1,11 +1,15 @@
 //! News in the top bar, and problems in a place of their own, so that neither covers anything.
 
+use std::path::Path;
+
 use egui::{Frame, Label, Panel, RichText, Role, Stroke, Ui, Vec2, WidgetInfo};
 
+use super::command::{Command, Page};
 use super::theme::{Palette, RADIUS, size, space};
 use super::widgets::{Icon, icon, sized_icon_button};
 use super::{Output, announce};
 use crate::model::Action;
+use crate::model::files::{FileAction, file_name};
 use crate::model::message::{Message, Severity};
 use crate::model::notice::Notices;
 
@@ -21,6 +25,23 @@ pub fn news(ui: &mut Ui, notices: &Notices, is_saving: bool) {
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() * 0.65);
         announce(&ui.add(Label::new(text).truncate()));
+    });
+}
+
+/// The file that is slow to open, and the way to stop that.
+pub fn opening(ui: &mut Ui, path: Option<&Path>, out: &mut Output) {
+    let Some(path) = path else { return };
+    if ui.button("Stop").accessible_name("Stop opening").clicked() {
+        out.act(Action::File(FileAction::StopOpening));
+    }
+    let text = RichText::new(format!("Opening {}…", file_name(path)));
+    ui.scope(|ui| {
+        ui.set_max_width(ui.available_width() * 0.65);
+        announce(
+            &ui.add(
+                Label::new(text.size(size::SMALL + 1.0).color(Palette::of(ui).link)).truncate(),
+            ),
+        );
     });
 }
 
@@ -56,6 +77,9 @@ fn problem(ui: &mut Ui, message: &Message, out: &mut Output) {
                 ui.set_width(ui.available_width() - ROW - space::XS);
                 let text = RichText::new(message.to_string()).size(size::SMALL + 1.0);
                 announce(&ui.add(Label::new(text).wrap()));
+                if matches!(message, Message::Guessed(..)) && ui.button("Reopen as…").clicked() {
+                    out.run(Command::Show(Page::Encoding));
+                }
             });
             if sized_icon_button(ui, Icon::X, "Dismiss", false, Vec2::splat(ROW)).clicked() {
                 out.act(Action::Dismiss(message.clone()));

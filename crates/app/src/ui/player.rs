@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, color: Color, board: &mut BoardWidget, 
 fn name(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
     let (plate, _) = ui.allocate_exact_size(Vec2::splat(LINE), Sense::hover());
     let is_over = view.board.ending(view.document.cursor(), view.settings).is_some();
-    let to_move = view.board.shown().0.turn() == color && !is_over;
+    let to_move = view.board.setup().turn == color && !is_over;
     // A black king would vanish on the dark background.
     let [red, green, blue] = if to_move { view.settings.board_theme.dark() } else { [176; 3] };
     ui.painter().rect_filled(plate, 4, Color32::from_rgb(red, green, blue));

@@ -37,7 +37,14 @@ pub fn with_view<T>(view: View, preview: Option<Preview>, draw: impl FnOnce(&Boa
         blindfold: settings.blindfold,
         ..BoardView::of(&position, last_move)
     };
-    if preview.is_some() {
+    if let Some(setup) = view.board.diagram() {
+        return draw(&BoardView {
+            pieces: setup.board,
+            shapes: &shapes(view),
+            animate: false,
+            ..plain
+        });
+    } else if preview.is_some() {
         return draw(&plain);
     }
     let control = view.board.aids().control.then(|| Control {

@@ -112,6 +112,7 @@ pub fn bold(size: f32) -> FontId {
 /// Sets the fonts and both styles. They take effect from the next frame.
 pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
+    ctx.add_plugin(super::bidi::RightToLeft);
     ctx.style_mut_of(Theme::Light, |style| restyle(style, &LIGHT));
     ctx.style_mut_of(Theme::Dark, |style| restyle(style, &DARK));
 }

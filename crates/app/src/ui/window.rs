@@ -17,6 +17,7 @@ use super::{Output, keys, menu, notices, rail, tabs};
 use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::{Board, BoardAction};
 use crate::model::boards::BoardsAction;
+use crate::model::files::FileAction;
 use crate::model::{Action, Model, Section};
 
 #[derive(Default)]
@@ -97,6 +98,10 @@ impl Window {
             Command::Resign | Command::TypeMove | Command::Annotate => {
                 self.board_page.panel.run(command)
             }
+            Command::Scoresheet | Command::Correct(_) => {
+                out.actions.extend(command.action(model));
+                self.board_page.panel.run(command);
+            }
             Command::UseKeyboard => self.board.focus(ctx),
             Command::Show(page) => self.dialogs.open(page, model),
             _ => out.actions.extend(command.action(model)),
@@ -109,6 +114,7 @@ fn top_bar(ui: &mut Ui, model: &Model, out: &mut Output) {
     egui::MenuBar::new().ui(ui, |ui| {
         menu::show(ui, model, out);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            notices::opening(ui, model.files().reading().slow(model.env().now), out);
             notices::news(ui, &model.env().notices, model.is_saving());
             if model.section() == Section::Analyse {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -125,6 +131,9 @@ fn escape(model: &Model) -> Option<Action> {
     let on_board = |action| board.map(|board| Action::Board(board.id(), action));
     let problem = model.env().notices.problems(board.map(Board::id)).next();
     match (board, problem) {
+        _ if model.files().reading().slow(model.env().now).is_some() => {
+            Some(Action::File(FileAction::StopOpening))
+        }
         (Some(board), _) if board.drawn_shapes().next().is_some() => {
             on_board(BoardAction::Edit(crate::model::board::edit::Edit::ClearDrawn))
         }

@@ -146,7 +146,7 @@ fn edit_at_random(fixture: &Fixture, index: &Index, random: &mut Rng) {
     match random.u8(..7) {
         0 => _ = collection::append_all(path, &[random_game(random), random_game(random)]).unwrap(),
         1 => {
-            let origin = crate::open_at(path, row.locator().unwrap()).unwrap().origin.unwrap();
+            let origin = crate::open_at(path, row.locator().unwrap()).unwrap().origin;
             crate::save(&origin, &random_game(random)).unwrap();
         }
         2 => _ = collection::delete(index, &[number, number + 9]).unwrap(),

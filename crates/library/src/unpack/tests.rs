@@ -110,10 +110,7 @@ fn an_archive_is_opened_anywhere_and_never_written() {
     assert!(rest == text[300_000..]);
 
     let opened = open(&path).unwrap();
-    assert_eq!(
-        (opened.origin, opened.compression, opened.more),
-        (None, Some(Compression::Gzip), true)
-    );
+    assert!(opened.origin.is_read_only() && crate::save(&opened.origin, &opened.game).is_err());
     let refusal = append(&path, &opened.game).unwrap_err().to_string();
     assert!(refusal.ends_with("it is a gzip archive, which is only read"), "{refusal}");
     assert!(fs::read(&path).unwrap() == gzip(&text));

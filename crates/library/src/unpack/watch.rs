@@ -16,6 +16,12 @@ struct State {
     is_cancelled: AtomicBool,
 }
 
+impl PartialEq for Watch {
+    fn eq(&self, other: &Watch) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Watch {
     /// How far into the file, as it is stored, reading has come.
     pub fn bytes(&self) -> u64 {

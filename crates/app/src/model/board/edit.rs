@@ -8,6 +8,9 @@ use crate::model::document::{CommentSide, Document, Step};
 use crate::model::env::Env;
 use crate::model::message::Message;
 
+/// Another way to ask for a diagram, in other programs' files.
+pub const DIAGRAM_GLYPH: Nag = Nag(201);
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Shape(Shape),
@@ -31,7 +34,7 @@ impl Board {
     pub(super) fn edit(&mut self, edit: Edit, env: &mut Env) {
         match &mut self.mode {
             Mode::Exercise(exercise) => return exercise.sketch(&edit),
-            Mode::Endgame(_) | Mode::Setup(_) => return,
+            Mode::Endgame(_) | Mode::Setup(_) | Mode::Diagram(_) => return,
             Mode::Analysis(_) | Mode::Play(_) => {}
         }
         let cursor = self.document.cursor();
@@ -109,7 +112,7 @@ impl Board {
 
     pub fn can_undo(&self) -> bool {
         match &self.mode {
-            Mode::Exercise(_) => false,
+            Mode::Exercise(_) | Mode::Diagram(_) => false,
             Mode::Endgame(_) => self.practice().is_some_and(|it| it.can_take_back()),
             Mode::Setup(editor) => editor.can_undo(),
             Mode::Play(play) if !self.document.can_undo() => match play.runs_by_itself() {
@@ -122,7 +125,7 @@ impl Board {
 
     pub fn can_redo(&self) -> bool {
         match &self.mode {
-            Mode::Exercise(_) | Mode::Endgame(_) => false,
+            Mode::Exercise(_) | Mode::Endgame(_) | Mode::Diagram(_) => false,
             Mode::Setup(editor) => editor.can_redo(),
             Mode::Play(play) if !play.runs_by_itself() && self.document.next().is_some() => true,
             Mode::Play(_) | Mode::Analysis(_) => self.document.can_redo(),
@@ -166,8 +169,6 @@ impl Board {
 }
 
 fn toggle_diagram(notes: &mut Notes) {
-    /// Another way to ask for one, in other programs' files.
-    const DIAGRAM: Nag = Nag(201);
     notes.diagram = !notes.wants_diagram();
-    notes.nags.retain(|&nag| nag != DIAGRAM);
+    notes.nags.retain(|&nag| nag != DIAGRAM_GLYPH);
 }

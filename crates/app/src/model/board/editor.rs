@@ -60,7 +60,7 @@ impl Editor {
 impl Board {
     /// The editor, with the position that `source` shows.
     pub(in crate::model) fn setting_up(source: &Board, env: &mut Env) -> Board {
-        let mode = Mode::Setup(Box::new(Editor::new(source.shown().0.setup(), Some(source.id()))));
+        let mode = Mode::Setup(Box::new(Editor::new(source.setup(), Some(source.id()))));
         Board { mode, bottom: source.bottom, ..Board::analysing(Game::default(), env) }
     }
 

@@ -1,6 +1,7 @@
 //! One board: a document, which way it faces, the help that is on, and what it is being used for.
 
 pub mod aids;
+mod diagram;
 pub mod draft;
 pub mod edit;
 pub mod editor;
@@ -13,6 +14,7 @@ mod opponent;
 pub mod play;
 mod questions;
 mod review;
+pub mod scoresheet;
 pub(super) mod start;
 mod turns;
 
@@ -20,7 +22,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabiya_ai::review::Depth;
-use tabiya_core::{Color, Game, Move, NodeId, Position, Shape};
+use tabiya_core::{Color, Game, Move, NodeId, Position, Setup, Shape};
 use tabiya_study::exercise::Exercise;
 
 use self::aids::{Aid, Aids};
@@ -31,6 +33,7 @@ use self::endgame::{Endgame, EndgameAction};
 use self::exercise::{ExerciseAction, Solving};
 use self::play::{Play, SavedPlay};
 use self::review::Analysis;
+use self::scoresheet::Correction;
 use super::Action;
 use super::document::{BoardId, Document, SavedDocument, Step};
 use super::env::Env;
@@ -58,6 +61,7 @@ enum Mode {
     Exercise(Box<Solving>),
     Endgame(Box<Endgame>),
     Setup(Box<Editor>),
+    Diagram(Box<Setup>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +70,10 @@ pub enum BoardAction {
     Move(Move),
     /// A line from the position on the board.
     Line(Vec<Move>),
+    /// The same with its notes and result, as a game that starts there.
+    Enter(Box<Game>),
+    Correct(Correction, NodeId),
+    StopCorrecting,
     CancelPremove,
     /// Back and forward take a move back and make it again in an untimed game.
     Step(Step),
@@ -111,6 +119,9 @@ pub struct SavedBoard {
     /// While the game is being played out, whether the user has Black.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plays_out_black: Option<bool>,
+    /// The FEN of a position that is no legal one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<String>,
 }
 
 impl Board {
@@ -188,13 +199,15 @@ impl Board {
 
     /// Nothing is under way on it, and nothing would be lost with it.
     pub fn is_idle(&self) -> bool {
-        self.is_analysis() && self.review_progress().is_none() && !self.document.is_unsaved()
+        let is_at_rest = self.is_analysis() && self.review_progress().is_none();
+        self.diagram().is_some() || (is_at_rest && !self.document.is_unsaved())
     }
 
     /// A fresh analysis board.
     pub fn is_empty(&self) -> bool {
         let document = &self.document;
-        self.is_idle()
+        self.is_analysis()
+            && self.is_idle()
             && document.is_blank()
             && document.home().is_none()
             && *document.position() == Position::initial()
@@ -218,6 +231,7 @@ impl Board {
         let shown = self.shown().0;
         self.stop_showing_line();
         self.apply(action, env);
+        self.forget_stale_correction();
         if self.shown().0 != shown {
             self.aids.hint = None;
         }
@@ -236,6 +250,9 @@ impl Board {
             BoardAction::Gesture(gesture) => self.gesture(gesture, env),
             BoardAction::Move(mv) => self.make_move(mv, env),
             BoardAction::Line(moves) => self.follow_line(&moves, env),
+            BoardAction::Enter(moves) => self.enter(&moves, env),
+            BoardAction::Correct(kind, node) => self.correct(kind, node),
+            BoardAction::StopCorrecting => self.stop_correcting(),
             BoardAction::CancelPremove => self.set_premove(None),
             BoardAction::Step(step) => self.step(step, env),
             BoardAction::Look(step) => self.look(step, env),
@@ -310,7 +327,7 @@ impl Board {
             Mode::Analysis(analysis) => analysis.deadline(),
             Mode::Exercise(exercise) => exercise.deadline(),
             Mode::Endgame(_) => self.practice_answer().map(|(_, due)| due),
-            Mode::Setup(_) => None,
+            Mode::Setup(_) | Mode::Diagram(_) => None,
             Mode::Play(play) => {
                 let countdown = self.countdown(env).map(|_| env.now + Duration::from_millis(50));
                 let reply = self.ready_reply(env).map(|(_, due)| due);
@@ -326,6 +343,7 @@ impl Board {
             play: self.play().map(|play| play.save(self.document.game(), now)),
             setup: self.editor().map(|editor| editor.draft().setup().fen()),
             plays_out_black: self.practice().map(|practice| practice.user() == Color::Black),
+            diagram: self.diagram().map(Setup::fen),
         }
     }
 
@@ -338,6 +356,8 @@ impl Board {
             board.mode = Mode::Setup(Box::new(editor));
         } else if let Some(is_black) = saved.plays_out_black {
             board.resume_practice(if is_black { Color::Black } else { Color::White });
+        } else if let Some(Ok(setup)) = saved.diagram.as_deref().map(Setup::from_fen) {
+            board.mode = Mode::Diagram(Box::new(setup));
         }
         Some(board)
     }

@@ -1,29 +1,14 @@
 //! Making moves on a board, and stepping through them.
 
-use tabiya_core::{Game, GameResult, Move, NodeId};
+use tabiya_core::{Move, NodeId};
 
-use super::ending::follow_rules;
 use super::play::Phase;
 use super::{Board, Mode};
-use crate::look::Sound;
 use crate::model::document::Step;
 use crate::model::env::Env;
 use crate::model::message::Announcement;
-use crate::model::moves::{Gesture, add_line, move_at, sound_of};
+use crate::model::moves::{Gesture, move_at, sound_of};
 use crate::model::settings::Settings;
-
-/// Where `moves` go if `node` ends a decided game: in a variation that repeats the last move, so
-/// that the main line stays the game as it was played.
-fn beyond_the_end(game: &mut Game, node: NodeId, moves: &[Move]) -> Option<NodeId> {
-    let is_decided_end =
-        game.result() != GameResult::Unfinished && node == game.line_end(NodeId::ROOT);
-    if !is_decided_end || !game[node].position().is_legal(*moves.first()?) {
-        return None;
-    }
-    let variations = &game[game[node].parent()?].children()[1..];
-    let repeated = variations.iter().copied().find(|&other| game[other].mv() == game[node].mv());
-    repeated.or_else(|| game.repeat(node))
-}
 
 /// What the user may do with the pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +23,9 @@ impl Board {
         let play = match &self.mode {
             Mode::Exercise(exercise) if exercise.awaits_move() => return Hand::Move,
             Mode::Endgame(endgame) if endgame.awaits_move() => return Hand::Move,
-            Mode::Exercise(_) | Mode::Endgame(_) | Mode::Setup(_) => return Hand::Still,
+            Mode::Exercise(_) | Mode::Endgame(_) | Mode::Setup(_) | Mode::Diagram(_) => {
+                return Hand::Still;
+            }
             Mode::Play(play) if !play.is_final() => play,
             Mode::Play(_) | Mode::Analysis(_) => return Hand::Move,
         };
@@ -88,22 +75,6 @@ impl Board {
             (Mode::Analysis(_), _) => self.add_variation(moves, env),
             (_, Some(&first)) => self.make_move(first, env),
             (_, None) => {}
-        }
-    }
-
-    fn add_variation(&mut self, moves: &[Move], env: &mut Env) {
-        let (cursor, claims) = (self.document.cursor(), env.settings.claim_draws);
-        let add = |game: &mut Game| {
-            let from = beyond_the_end(game, cursor, moves).unwrap_or(cursor);
-            add_line(game, from, moves)
-        };
-        let end = self.change(env, |game| follow_rules(game, claims, add));
-        if let Some(end) = end.filter(|&end| end != cursor) {
-            self.document.step(Step::To(end));
-            self.report_move(end, env);
-            if self.ending(end, &env.settings).is_some() {
-                env.sound(Sound::GameEnd);
-            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tabiya_ai::review::{Depth, Review};
 use tabiya_core::NodeId;
 
+use super::scoresheet::Scoresheet;
 use super::{Board, Mode};
 use crate::model::Action;
 use crate::model::document::Step;
@@ -22,6 +23,7 @@ pub(super) struct Analysis {
     reviewing: Option<Depth>,
     /// When the line being shown goes on.
     next_move: Option<Duration>,
+    pub scoresheet: Scoresheet,
 }
 
 impl Analysis {

@@ -107,7 +107,9 @@ impl Document {
     pub fn save(&mut self, env: &mut Env) -> bool {
         if self.is_saving() {
             self.storage.save_again = true;
-        } else if let Some(origin) = self.file().map(|link| link.origin.clone()) {
+        } else if let Some(origin) = self.file().map(|link| link.origin.clone())
+            && !origin.is_read_only()
+        {
             self.storage.saves.push_back((self.snapshot(), origin.path().to_owned()));
             env.disk(DiskTask::Save(self.snapshot(), origin));
         }

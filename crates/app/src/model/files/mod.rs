@@ -1,13 +1,17 @@
 //! Opening, saving, copying, pasting and quitting. What cannot be read leaves the boards untouched.
 
 mod opening;
+mod reading;
 mod saving;
 
 use std::path::{Path, PathBuf};
 
-use tabiya_core::pgn;
+use tabiya_core::pgn::{self, Charset};
+use tabiya_library::unpack::Watch;
 use tabiya_library::{Locator, Opened, Origin};
 
+use self::reading::Reading;
+pub use self::reading::{OpenTask, Wanted};
 use super::action::DiskTask;
 use super::boards::{Boards, Placement};
 use super::document::BoardId;
@@ -78,6 +82,13 @@ pub enum Prompt {
     Exists(Format, PathBuf),
     /// Another program changed the game in this file.
     Changed(PathBuf),
+    /// The encoding of this board's file lacks a letter of its game.
+    DoesNotFit {
+        board: BoardId,
+        path: PathBuf,
+        letter: char,
+        charset: Charset,
+    },
     /// No native dialog can open; the path is a suggestion.
     TypePath(Purpose, PathBuf),
     /// This tab is to be closed, and has unsaved work.
@@ -108,11 +119,10 @@ pub enum FileAction {
     Ask(Option<Prompt>),
 
     Open(PathBuf, Option<Locator>, Placement),
-    Opened {
-        path: PathBuf,
-        opened: Box<Opened>,
-        placement: Placement,
-    },
+    /// Reads this board's file in another encoding from now on, or with `None` by a guess.
+    ReopenAs(BoardId, Option<Charset>),
+    Opened(Watch, Result<Box<Opened>, Message>, Placement),
+    StopOpening,
     LoadFen(String, Placement),
     Paste(String),
     CopyFen(BoardId),
@@ -122,6 +132,9 @@ pub enum FileAction {
     SaveAndClose(BoardId),
     SaveAs(Subject, Format),
     Write(Format, PathBuf, IfExists),
+    /// Rewrites this board's file as UTF-8, and then saves.
+    Convert(BoardId),
+    Converted(BoardId, Result<PathBuf, String>),
     Saved(BoardId, Result<Origin, Unsaved>),
     /// Where a save of the last run put this board's game, if it got through.
     FoundSaved(BoardId, Option<Origin>),
@@ -144,6 +157,7 @@ pub struct Files {
     pasted: PathBuf,
     prompt: Option<Prompt>,
     subject: Subject,
+    reading: Reading,
     /// The tab to close once it is saved.
     closing: Option<BoardId>,
     /// The user has asked to quit, and saves are still running.
@@ -161,6 +175,7 @@ impl Files {
             pasted,
             prompt: None,
             subject: Subject::Board(board),
+            reading: Reading::default(),
             closing: None,
             quitting: false,
         }
@@ -168,6 +183,10 @@ impl Files {
 
     pub fn prompt(&self) -> Option<&Prompt> {
         self.prompt.as_ref()
+    }
+
+    pub fn reading(&self) -> &Reading {
+        &self.reading
     }
 
     /// Whether these are pasted games, which have no file of the user's yet.
@@ -196,15 +215,24 @@ impl Files {
             FileAction::Ask(prompt) => self.prompt = prompt,
 
             FileAction::Open(path, locator, placement) => {
-                env.disk(DiskTask::Open(path, locator, placement))
+                self.reading.start(
+                    path,
+                    locator.map_or(Wanted::First, Wanted::Row),
+                    placement,
+                    env,
+                );
             }
-            FileAction::Opened { path, opened, placement } => {
-                self.opened(path, *opened, placement, boards, env)
-            }
+            FileAction::ReopenAs(id, charset) => self.reopen(id, charset, boards, env),
+            FileAction::Opened(watch, outcome, placement) => match outcome {
+                _ if !self.reading.end(&watch) => {}
+                Ok(opened) => self.opened(*opened, placement, boards, env),
+                Err(message) => env.tell(message),
+            },
+            FileAction::StopOpening => self.reading.stop(),
             FileAction::LoadFen(fen, placement) => opening::load_fen(&fen, placement, boards, env),
             FileAction::Paste(text) => self.paste(text, boards, env),
             FileAction::CopyFen(id) => {
-                copy(boards.get(id).map(|it| it.shown().0.fen()), Message::FenCopied, env);
+                copy(boards.get(id).map(|it| it.setup().fen()), Message::FenCopied, env);
             }
             FileAction::CopyPgn(id) => {
                 copy(
@@ -223,6 +251,11 @@ impl Files {
             FileAction::Write(format, path, if_exists) => {
                 self.write(format, path, if_exists, boards, my_games, env)
             }
+            FileAction::Convert(id) => {
+                let file = boards.get(id).and_then(|board| board.document().file());
+                file.into_iter().for_each(|it| env.disk(DiskTask::Convert(id, it.origin.clone())));
+            }
+            FileAction::Converted(id, outcome) => self.converted(id, outcome, boards, env),
             FileAction::Saved(id, outcome) => self.saved(id, outcome, boards, env),
             FileAction::FoundSaved(id, origin) => {
                 if let Some(board) = boards.get_mut(id) {

@@ -37,8 +37,31 @@ impl Files {
             // The queue holds the game until it is written.
             return self.close_if_asked(id, BoardsAction::Discard(id), env);
         }
+        if let Some(file) = document.file().filter(|it| it.origin.is_read_only()) {
+            env.tell(Message::ReadOnly(file.origin.path().to_owned()));
+        }
         self.subject = Subject::Board(id);
         self.pick(Purpose::Save(Format::Pgn), boards, env);
+    }
+
+    pub(super) fn converted(
+        &mut self,
+        id: BoardId,
+        outcome: Result<PathBuf, String>,
+        boards: &mut Boards,
+        env: &mut Env,
+    ) {
+        match outcome {
+            Ok(path) => {
+                env.settings.set_encoding(&path, None);
+                if let Some(document) = boards.get_mut(id).map(|board| board.document_mut()) {
+                    let guess = document.file().and_then(|it| it.origin.charset());
+                    guess.into_iter().for_each(|it| env.notices.dismiss(&Message::Guessed(id, it)));
+                    document.save(env);
+                }
+            }
+            Err(cause) => self.failed(Unsaved::Failed(cause), env),
+        }
     }
 
     fn close_if_asked(&mut self, id: BoardId, close: BoardsAction, env: &mut Env) {
@@ -87,9 +110,7 @@ impl Files {
                 (Some(board), Format::Pgn) => {
                     return board.document_mut().save_as(path, if_exists, env);
                 }
-                (Some(board), Format::Fen) => {
-                    Contents::Bytes((board.shown().0.fen() + "\n").into())
-                }
+                (Some(board), Format::Fen) => Contents::Bytes((board.setup().fen() + "\n").into()),
             },
         };
         env.disk(DiskTask::Export(format, contents, path, if_exists));

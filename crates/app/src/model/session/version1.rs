@@ -64,8 +64,14 @@ impl Session {
                 });
             }
             let black_at_bottom = was_shown && self.black_at_bottom;
-            let board =
-                SavedBoard { document, black_at_bottom, play, setup: None, plays_out_black: None };
+            let board = SavedBoard {
+                document,
+                black_at_bottom,
+                play,
+                setup: None,
+                diagram: None,
+                plays_out_black: None,
+            };
             if board.play.is_some() {
                 boards.play = Some(board);
             } else if was_shown || !board.document.played {

@@ -7,7 +7,9 @@ mod filing;
 mod helping;
 mod monkey;
 mod playing;
+mod real_files;
 mod recovering;
+mod scoresheet;
 mod tabs;
 mod training;
 

@@ -10,6 +10,7 @@ use tabiya_library::list::{Index, Progress, Query};
 use super::*;
 use crate::model::board::aids::Aid;
 use crate::model::board::exercise::ExerciseAction;
+use crate::model::board::scoresheet::Correction;
 use crate::model::document::BoardId;
 use crate::model::files::{Format, IfExists, Subject};
 use crate::model::moves::Gesture;
@@ -246,6 +247,7 @@ impl Monkey {
             Edit::Delete(node),
             Edit::Tags(Vec::new(), Some(result)),
             Edit::DiscardFault,
+            Edit::Diagram,
         ])
     }
 
@@ -352,6 +354,9 @@ impl Monkey {
                 A::Review(Depth::Quick),
                 A::CancelReview,
                 A::ShowLine(node),
+                A::Correct(Correction::Replace, node),
+                A::Correct(Correction::Insert, node),
+                A::StopCorrecting,
                 A::CancelPremove,
             ]),
         })

@@ -9,6 +9,7 @@ use tabiya_ai::review::is_reviewed;
 use tabiya_core::GameResult;
 use tabiya_library::index::{Index, Options};
 use tabiya_library::search::Filter;
+use tabiya_library::unpack::Watch;
 use tabiya_library::{self as library, Opened, Reviews, StorageError};
 use tabiya_study::history::Event;
 use tabiya_study::mistake::{GameLink, Mistake};
@@ -82,12 +83,14 @@ fn events(
 /// Opens the game of a mistake, from where it was or from any of `files`.
 pub fn open(mistake: &Mistake, files: &[PathBuf], options: &Options, post: Post) {
     let mut paths = mistake.game.file.iter().chain(files);
-    let Some((path, opened)) = paths.find_map(|path| Some((path, find(mistake, path, options)?)))
-    else {
+    let Some(opened) = paths.find_map(|path| find(mistake, path, options)) else {
         return post(Action::from(TrainingMessage::GameIsGone(mistake.game.title.clone())));
     };
-    let (path, opened) = (path.clone(), Box::new(opened));
-    post(Action::File(FileAction::Opened { path, opened, placement: Placement::NewTab }));
+    post(Action::File(FileAction::Opened(
+        Watch::default(),
+        Ok(Box::new(opened)),
+        Placement::NewTab,
+    )));
     post(Action::Training(TrainingAction::GameOpened(mistake.ply)));
 }
 

@@ -128,7 +128,7 @@ fn write_line(
     let Some((index, game)) = Repertoire::new(source.clone(), games).with_line(start, moves) else {
         return Ok(false);
     };
-    match opened.get(index).and_then(|chapter| chapter.origin.as_ref()) {
+    match opened.get(index).map(|chapter| &chapter.origin).filter(|it| !it.is_read_only()) {
         Some(origin) => library::save(origin, &game),
         None => library::append(path, &game),
     }?;

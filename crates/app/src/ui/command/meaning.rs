@@ -26,7 +26,8 @@ impl Command {
             Continue => model.boards().can_continue(),
             Section(_) | NewTab | Cycle(_) | Escape | Open | MyGames | Paste | Quit => true,
             NextTheme | Mute | Blindfold | ShowThinking | ZoomIn | ZoomOut | ZoomReset => true,
-            Show(page) if !matches!(page, Page::Tags | Page::Train) => true,
+            Scoresheet => true,
+            Show(page) if !matches!(page, Page::Tags | Page::Train | Page::Encoding) => true,
             _ => model.board().is_some_and(|board| self.applies_to(board, model)),
         }
     }
@@ -39,7 +40,12 @@ impl Command {
             Command::Undo => board.can_undo() || play.is_some() && model.boards().can_bring_back(),
             Command::Redo => board.can_redo(),
             Command::Flip => true,
-            _ if board.editor().is_some() => false,
+            Command::Show(Page::Encoding) => {
+                document.file().is_some_and(|it| !model.files().is_pasted(it.origin.path()))
+            }
+            Command::Turn(_) if board.diagram().is_some() => document.home().is_some(),
+            Command::SetUp | Command::CopyFen if board.diagram().is_some() => true,
+            _ if board.editor().is_some() || board.diagram().is_some() => false,
 
             Command::Hint => may_move,
             Command::NextExercise => board.exercise().is_some(),
@@ -82,7 +88,9 @@ impl Command {
             Command::Promote | Command::MakeMainLine => {
                 board.is_analysis() && !document.game().is_main_line(cursor)
             }
-            Command::DeleteFromHere => board.is_analysis() && cursor != NodeId::ROOT,
+            Command::DeleteFromHere | Command::Correct(_) | Command::Glyph(_) => {
+                board.is_analysis() && cursor != NodeId::ROOT
+            }
             Command::ClearShapes => !document.node().notes().shapes.is_empty(),
             _ => true,
         }
@@ -110,7 +118,7 @@ impl Command {
     pub fn action(self, model: &Model) -> Option<Action> {
         Some(match self {
             Command::Section(section) => Action::Boards(BoardsAction::Show(section)),
-            Command::NewTab => Action::Boards(BoardsAction::NewTab),
+            Command::NewTab | Command::Scoresheet => Action::Boards(BoardsAction::NewTab),
             Command::ReopenTab => Action::Boards(BoardsAction::Reopen),
             Command::Cycle(by) => Action::Boards(BoardsAction::Cycle(by)),
             Command::Continue => Action::Boards(BoardsAction::Continue),
@@ -181,6 +189,8 @@ impl Command {
             Command::Review => BoardAction::Review(Depth::Quick),
             Command::DeepReview => BoardAction::Review(Depth::Deep),
             Command::Diagram => BoardAction::Edit(Edit::Diagram),
+            Command::Correct(kind) => BoardAction::Correct(kind, cursor),
+            Command::Glyph(nag) => BoardAction::Edit(Edit::Glyph(nag)),
             Command::Promote => BoardAction::Edit(Edit::Promote(cursor)),
             Command::MakeMainLine => BoardAction::Edit(Edit::MakeMainLine(cursor)),
             Command::DeleteFromHere => BoardAction::Edit(Edit::Delete(cursor)),

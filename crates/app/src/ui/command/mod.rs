@@ -3,8 +3,10 @@
 mod meaning;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
+use tabiya_core::Nag;
 
 use crate::model::board::Board;
+use crate::model::board::scoresheet::Correction;
 use crate::model::document::Step;
 use crate::model::{Model, Section};
 use crate::words;
@@ -47,6 +49,10 @@ pub enum Command {
     OfferDraw,
     Resign,
     TypeMove,
+    /// Opens a tab to type a game into.
+    Scoresheet,
+    Correct(Correction),
+    Glyph(Nag),
     UseKeyboard,
 
     Go(Step),
@@ -84,6 +90,7 @@ pub enum Page {
     NewGame,
     Tags,
     Train,
+    Encoding,
     Rating,
     Settings,
     Engines,
@@ -110,6 +117,15 @@ pub const KEYS: &[(Command, Modifiers, Key)] = &[
     (Command::Escape, PLAIN, Key::Escape),
     (Command::Annotate, PLAIN, Key::C),
     (Command::Diagram, PLAIN, Key::D),
+    (Command::Glyph(Nag::GOOD), PLAIN, Key::Num1),
+    (Command::Glyph(Nag::MISTAKE), PLAIN, Key::Num2),
+    (Command::Glyph(Nag::BRILLIANT), PLAIN, Key::Num3),
+    (Command::Glyph(Nag::BLUNDER), PLAIN, Key::Num4),
+    (Command::Glyph(Nag::INTERESTING), PLAIN, Key::Num5),
+    (Command::Glyph(Nag::DUBIOUS), PLAIN, Key::Num6),
+    (Command::Correct(Correction::Replace), PLAIN, Key::S),
+    (Command::Correct(Correction::Insert), PLAIN, Key::I),
+    (Command::Show(Page::Tags), CTRL, Key::D),
     (Command::Lines, PLAIN, Key::L),
     (Command::Threat, PLAIN, Key::X),
     (Command::Control, PLAIN, Key::O),
@@ -197,6 +213,11 @@ impl Command {
             Command::OfferDraw => "Offer a draw",
             Command::Resign => "Resign",
             Command::TypeMove => "Type a move",
+            Command::Scoresheet => "Enter a scoresheet",
+            Command::Correct(Correction::Replace) => "Replace this move",
+            Command::Correct(Correction::Insert) => "Insert moves before it",
+            Command::Glyph(nag) => nag.meaning().unwrap_or_default(),
+            Command::Show(Page::Encoding) => "Reopen as…",
             Command::UseKeyboard => "Move with the arrow keys",
             Command::Go(Step::Back) => "Move back",
             Command::Go(Step::Forward) => "Move forward",

@@ -1,5 +1,6 @@
 //! The modal dialogs. One is open at a time, and a question about a file comes before any.
 
+mod encoding;
 mod engines;
 mod export;
 mod help;
@@ -12,6 +13,7 @@ mod train;
 
 use egui::{Align, Context, Frame, Id, Layout, Modal, ScrollArea, Sides, Ui};
 
+use self::encoding::EncodingDialog;
 use self::new_game::NewGameDialog;
 use self::prompt::PromptDialog;
 use self::settings::SettingsDialog;
@@ -29,6 +31,7 @@ enum Open {
     NewGame(NewGameDialog),
     Tags(Box<TagsDialog>),
     Train,
+    Encoding(EncodingDialog),
     Rating,
     Settings(SettingsDialog),
     Engines,
@@ -51,7 +54,14 @@ impl Dialogs {
         self.open = Some(match page {
             Page::NewGame => Open::NewGame(NewGameDialog::new(model)),
             Page::Tags => match model.board() {
-                Some(board) => Open::Tags(Box::new(TagsDialog::new(board.document()))),
+                Some(board) => {
+                    Open::Tags(Box::new(TagsDialog::new(board.document(), model.env().today)))
+                }
+                None => return,
+            },
+            Page::Encoding => match model.board().and_then(|it| EncodingDialog::new(it.document()))
+            {
+                Some(dialog) => Open::Encoding(dialog),
                 None => return,
             },
             Page::Train => Open::Train,
@@ -75,6 +85,7 @@ impl Dialogs {
             Some(Open::NewGame(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Tags(dialog)) => dialog.show(ctx, out),
             Some(Open::Train) => train::show(ctx, model, out),
+            Some(Open::Encoding(dialog)) => dialog.show(ctx, out),
             Some(Open::Rating) => rating::show(ctx, &model.env().record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),

@@ -61,6 +61,17 @@ impl PromptDialog {
                     ],
                 );
             }),
+            &Prompt::DoesNotFit { board, ref path, letter, charset } => {
+                dialog(ctx, "Convert the file to Unicode?", WIDTH, |ui| {
+                    let text = format!(
+                        "{} is in {charset}, which has no “{letter}”. UTF-8 holds every letter, but some old programs misread it. Nothing was saved yet.",
+                        file_name(path)
+                    );
+                    let convert = ("Convert and save", Action::File(FileAction::Convert(board)));
+                    let elsewhere = Action::File(FileAction::Pick(Purpose::Save(Format::Pgn)));
+                    answer = choose(ui, text, [convert, ("Save elsewhere…", elsewhere)]);
+                })
+            }
             Prompt::TypePath(purpose, suggestion) => dialog(ctx, purpose.title(), WIDTH, |ui| {
                 let path = self.type_path(ui, suggestion);
                 answer = path.map(|path| {

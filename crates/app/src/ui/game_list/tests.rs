@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::model::action::DiskTask;
+use crate::model::files::Wanted;
 use crate::model::tests::moment;
 use crate::model::{Effect, Model, Stored};
 use crate::services::Mailbox;
@@ -44,8 +45,8 @@ impl Room {
         for effect in self.model.update(action, moment(Duration::ZERO)) {
             match effect {
                 Effect::List(task) => self.lists.carry_out(task),
-                Effect::Disk(task) if let DiskTask::Open(_, chosen, _) = *task => {
-                    self.chosen = chosen
+                Effect::Disk(ref task) if let DiskTask::Open(open) = &**task => {
+                    self.chosen = if let Wanted::Row(row) = open.wanted { Some(row) } else { None }
                 }
                 _ => {}
             }

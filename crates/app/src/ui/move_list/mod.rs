@@ -17,6 +17,7 @@ use super::widgets::Icon;
 use super::{Memo, Output, glyphs, menu};
 use crate::model::board::BoardAction;
 use crate::model::board::edit::Edit;
+use crate::model::board::scoresheet::Correction;
 use crate::model::document::{BoardId, Revision, Step};
 use crate::model::moves::{move_at, numbered};
 use crate::ui::View;
@@ -183,7 +184,8 @@ fn paint(
 fn name(node: NodeId, view: View) -> String {
     let game = view.document.game();
     let name = move_at(game, node).map(|(before, mv)| numbered(before, mv)).unwrap_or_default();
-    glyphs::annotated(name, &game[node].notes().nags)
+    let diagram = if game[node].notes().wants_diagram() { ", diagram" } else { "" };
+    glyphs::annotated(name, &game[node].notes().nags) + diagram
 }
 
 fn move_button(ui: &Ui, rect: Rect, node: NodeId, view: View, out: &mut Output) -> Response {
@@ -204,6 +206,13 @@ fn context_menu(ui: &mut Ui, node: NodeId, view: View, out: &mut Output) -> Opti
     if ui.button("Comment and glyphs").clicked() {
         out.on_board(BoardAction::Look(Step::To(node)));
         out.run(Command::Annotate);
+    }
+    for (name, kind) in
+        [("Replace this move", Correction::Replace), ("Insert moves before it", Correction::Insert)]
+    {
+        if ui.add_enabled(view.board.is_analysis(), egui::Button::new(name)).clicked() {
+            out.on_board(BoardAction::Correct(kind, node));
+        }
     }
     let in_variation = !game.is_main_line(node);
     for (name, edit, applies) in [

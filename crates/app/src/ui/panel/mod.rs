@@ -2,6 +2,7 @@
 
 mod banner;
 mod departure;
+mod diagram;
 mod endgame;
 mod exact;
 mod exercise;
@@ -92,6 +93,10 @@ impl SidePanel {
         match command {
             Command::Resign => self.resigning ^= true,
             Command::TypeMove => self.move_entry = Some(MoveEntry::default()),
+            Command::Scoresheet => {
+                (self.move_entry, self.tabs[1]) = (Some(MoveEntry::default()), Tab::Moves)
+            }
+            Command::Correct(_) => self.move_entry.iter_mut().for_each(MoveEntry::focus),
             Command::Annotate => {
                 self.tabs[usize::from(self.is_analysis)] = Tab::Notes;
                 self.notes.focus();
@@ -111,7 +116,21 @@ impl SidePanel {
     ) {
         self.is_analysis = view.board.is_analysis();
         let list = view.document.path().and_then(|path| model.library().list(path));
-        let list = list.filter(|list| self.is_analysis && list.listing.total() > 1);
+        let list = list.filter(|list| list.listing.total() > 1);
+        if let Some(setup) = view.board.diagram() {
+            let lists_below = list.is_some() && second.is_none();
+            column(ui, |ui| {
+                notices::problems(ui, &view.env.notices, out);
+                let height = ui.available_height() * if lists_below { 0.55 } else { 0.95 };
+                above(ui, "diagram", |ui| diagram::show(ui, setup, height, view, out));
+                lists_below.then(|| self.tabbed(ui, &[Tab::Games], list, view, model, out));
+            });
+            if let Some(mut ui) = second.filter(|_| list.is_some()) {
+                column(&mut ui, |ui| self.tabbed(ui, &[Tab::Games], list, view, model, out));
+            }
+            return;
+        }
+        let list = list.filter(|_| self.is_analysis);
         self.follow_events(view, list.filter(|_| view.document.file().is_some()));
         let mut tabs = vec![Tab::Moves, Tab::Review, Tab::Notes, Tab::Games];
         tabs.retain(|tab| match tab {
@@ -124,6 +143,9 @@ impl SidePanel {
         column(ui, |ui| {
             notices::problems(ui, &view.env.notices, out);
             below(ui, "toolbar", |ui| toolbar::show(ui, view.board, model, out));
+            if view.board.correction().is_some() {
+                self.move_entry.get_or_insert_with(MoveEntry::for_correction);
+            }
             self.move_entry
                 .take_if(|entry| !below(ui, "move entry", |ui| entry.show(ui, view, out)));
             if let Some(exercise) = view.board.exercise() {

@@ -1,85 +1,164 @@
-//! Typing a move, with completion. The field stays open, so a whole game can be typed.
+//! Typing one move, with completion, or many. The field stays open, so a whole game can be typed.
 
-use egui::{Button, Key, Label, RichText, Ui};
+use egui::{Button, Color32, Key, Label, RichText, Ui};
+use tabiya_core::{GameResult, Move, NodeId};
 
 use crate::model::board::BoardAction;
 use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::moves::Hand;
-use crate::model::moves::completions;
-use crate::ui::View;
+use crate::model::board::scoresheet::Correction;
+use crate::model::moves::{completions, move_at, numbered};
+use crate::model::typed::{self, Typed};
 use crate::ui::theme::{Palette, size, space};
 use crate::ui::widgets::{field, focus_once};
-use crate::ui::{Output, announce};
+use crate::ui::{Output, View, announce};
 
 const COMPLETIONS_SHOWN: usize = 8;
+/// Several times the longest game. The field lays all of its text out at every key.
+const MOST_LETTERS: usize = 20_000;
 
 pub struct MoveEntry {
     text: String,
-    /// Why Enter made no move.
+    /// Why Enter did not make every move, or what was odd about them.
     complaint: Option<String>,
     wants_focus: bool,
+    /// It was opened for a correction, and closes with it.
+    is_for_correction: bool,
 }
 
 impl Default for MoveEntry {
     fn default() -> MoveEntry {
-        MoveEntry { text: String::new(), complaint: None, wants_focus: true }
+        MoveEntry {
+            text: String::new(),
+            complaint: None,
+            wants_focus: true,
+            is_for_correction: false,
+        }
     }
 }
 
 impl MoveEntry {
+    pub fn for_correction() -> MoveEntry {
+        MoveEntry { is_for_correction: true, ..MoveEntry::default() }
+    }
+
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
     /// Returns whether the field stays open.
     pub fn show(&mut self, ui: &mut Ui, view: View, out: &mut Output) -> bool {
+        let request = request(view);
+        if self.is_for_correction && request.is_none() && self.complaint.is_none() {
+            return false;
+        }
+        if let Some(request) = &request {
+            remark(ui, request, Palette::of(ui).link);
+        }
         let id = focus_once(ui, "move", &mut self.wants_focus);
-        let input = field(&mut self.text).id(id).hint_text("Nf3 or g1f3, then Enter");
+        let hint = match view.board.is_analysis() && request.is_none() {
+            true => "e4 e5 Nf3, then Enter",
+            false => "Nf3 or g1f3, then Enter",
+        };
+        let input = field(&mut self.text).id(id).hint_text(hint).char_limit(MOST_LETTERS);
         let response = ui.add(input.desired_width(f32::INFINITY)).accessible_name("Move");
         if response.changed() {
-            self.complaint = None;
+            self.is_for_correction &= self.complaint.take().is_none() || request.is_some();
         }
-        let position = &view.board.shown().0;
-        let typed = !self.text.trim().is_empty();
-        let moves = if typed && view.board.hand(view.settings) == Hand::Move {
-            completions(position, &self.text)
-        } else {
-            Vec::new()
-        };
+        let (position, text) = (&view.board.shown().0, self.text.trim());
+        let may_move = view.board.hand(view.settings) == Hand::Move;
+        let is_bare = !text.is_empty() && !text.contains([' ', '!', '?', '{', '.']);
+        let moves = if is_bare && may_move { completions(position, text) } else { Vec::new() };
+
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let mut chosen = None;
         match moves[..] {
-            _ if entered && !typed && view.board.exercise().is_some() => {
+            _ if entered && text.is_empty() && view.board.exercise().is_some() => {
                 out.on_board(BoardAction::Exercise(ExerciseAction::GoOn));
             }
-            _ if !(entered && typed) => {}
-            _ if view.board.hand(view.settings) != Hand::Move => {
-                self.complaint = Some("It is not your move.".into())
-            }
+            _ if !entered || text.is_empty() => {}
+            _ if !may_move => self.complaint = Some("It is not your move.".into()),
             [only] => chosen = Some(only),
-            [] => {
-                self.complaint = position.parse_san(self.text.trim()).err().map(|e| e.to_string())
-            }
-            _ => self.complaint = Some("Which of these?".into()),
-        }
-
-        if let Some(complaint) = &self.complaint {
-            let text = RichText::new(complaint).size(size::SMALL).color(Palette::of(ui).danger);
-            announce(&ui.add(Label::new(text).wrap()));
-        }
-        if !moves.is_empty() {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().button_padding.x = space::S;
-                ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
-                for &mv in moves.iter().take(COMPLETIONS_SHOWN) {
-                    chosen =
-                        chosen.or(ui.add(Button::new(position.san(mv))).clicked().then_some(mv));
+            [_, _, ..] => self.complaint = Some("Which of these?".into()),
+            [] if view.board.is_analysis() => self.enter_all(view, out),
+            [] => match position.parse_san(text) {
+                Ok(mv) => chosen = Some(mv),
+                Err(_) if text.contains(' ') => {
+                    self.complaint = Some("One move at a time here.".into())
                 }
-            });
+                Err(error) => self.complaint = Some(error.to_string()),
+            },
         }
-        if let Some(mv) = chosen {
+        if let Some(complaint) = &self.complaint {
+            remark(ui, complaint, Palette::of(ui).danger);
+        }
+        if let Some(mv) = chosen.or(choices(ui, &moves, view)) {
             out.on_board(BoardAction::Move(mv));
-            *self = MoveEntry::default();
+            (self.text, self.complaint, self.wants_focus) = (String::new(), None, true);
         }
         if entered {
             response.request_focus();
         }
-        !ui.input(|input| input.key_pressed(Key::Escape))
+        let is_left = ui.input(|input| input.key_pressed(Key::Escape));
+        if is_left {
+            out.on_board(BoardAction::StopCorrecting);
+        }
+        !is_left
     }
+
+    /// Makes the moves up to the first mistake, and leaves the rest to be put right.
+    fn enter_all(&mut self, view: View, out: &mut Output) {
+        let is_chess960 = view.document.game().is_chess960();
+        let Typed { game, rest, remark } =
+            typed::read(view.document.position(), is_chess960, &self.text);
+        let root = &game[NodeId::ROOT];
+        let says_something = !root.children().is_empty()
+            || !root.notes().is_empty()
+            || game.result() != GameResult::Unfinished;
+        if view.board.correction().is_some() && !rest.is_empty() {
+            // Half a correction would replace other moves than were meant.
+            self.complaint = remark;
+            return;
+        }
+        if says_something {
+            out.on_board(BoardAction::Enter(Box::new(game)));
+        }
+        (self.text, self.complaint) = (rest, remark);
+    }
+}
+
+/// What the correction under way asks for.
+fn request(view: View) -> Option<String> {
+    let ((kind, target), game) = (view.board.correction()?, view.document.game());
+    let name = move_at(game, target).map(|(before, mv)| numbered(before, mv))?;
+    Some(match kind {
+        Correction::Replace => format!("Make the move that replaces {name}. Esc cancels."),
+        Correction::Insert if game[target].parent() == Some(view.document.cursor()) => {
+            format!("Make the two moves that come before {name}. Esc cancels.")
+        }
+        Correction::Insert => {
+            format!("Now make {}'s move. Esc cancels.", view.document.position().turn())
+        }
+    })
+}
+
+fn remark(ui: &mut Ui, text: &str, color: Color32) {
+    announce(&ui.add(Label::new(RichText::new(text).size(size::SMALL).color(color)).wrap()));
+}
+
+/// Returns the move that was clicked.
+fn choices(ui: &mut Ui, moves: &[Move], view: View) -> Option<Move> {
+    let mut clicked = None;
+    if !moves.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().button_padding.x = space::S;
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
+            for &mv in moves.iter().take(COMPLETIONS_SHOWN) {
+                if ui.add(Button::new(view.board.shown().0.san(mv))).clicked() {
+                    clicked = Some(mv);
+                }
+            }
+        });
+    }
+    clicked
 }
