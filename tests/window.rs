@@ -57,3 +57,21 @@ fn on_first_launch_the_computer_answers_a_move() {
         window.state().filter(|(moves, ply)| moves.starts_with("1. e4 ") && *ply == 2)
     });
 }
+
+#[test]
+fn a_window_that_cannot_open_says_why_in_a_message_box_and_the_log() {
+    let desktop = Desktop::start();
+    // The desktop works, as the message box needs, but the app finds no graphics driver.
+    let missing = desktop.home().join("missing");
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_tabiya"));
+    command.env("LIBGL_DRIVERS_PATH", &missing).env("__EGL_VENDOR_LIBRARY_DIRS", &missing);
+    let mut app = command
+        .env("__GLX_VENDOR_LIBRARY_NAME", "missing")
+        .env("MESA_GL_VERSION_OVERRIDE", "1.4")
+        .spawn()
+        .unwrap();
+    desktop.close_message_box();
+    assert_eq!(app.wait().unwrap().code(), Some(1));
+    let log = std::fs::read_to_string(desktop.home().join(".local/share/tabiya/crash.log"));
+    assert!(log.unwrap().contains("cannot open a window: "));
+}

@@ -76,7 +76,7 @@ impl Desktop {
         self.home.path()
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         command.env("DISPLAY", &self.display).env("HOME", self.home());
@@ -100,6 +100,14 @@ impl Desktop {
         eventually("the focus", || {
             self.xdotool(&format!("windowactivate {id}"));
             self.xdotool("getactivewindow").filter(|active| active == id)
+        });
+    }
+
+    pub fn close_message_box(&self) {
+        self.activate(&eventually("the message box", || self.find("zenity")));
+        eventually("the message box to go", || {
+            self.xdotool("key Return");
+            self.find("zenity").is_none().then_some(())
         });
     }
 

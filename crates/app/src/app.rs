@@ -26,7 +26,7 @@ use crate::services::sound::Speaker;
 use crate::services::tables::Solver;
 use crate::services::training::Training;
 use crate::services::worker::Worker;
-use crate::services::{Mailbox, disk, thinker};
+use crate::services::{Mailbox, disk};
 use crate::ui::{Window, theme};
 
 /// From this size on, everything grows by a fifth.
@@ -117,10 +117,7 @@ impl App {
             Effect::Search(lane, job) => self.searches.start(lane, job),
             Effect::Stop(lane) => self.searches.stop(lane),
             Effect::Solver(task) => self.solver.carry_out(task, &self.mailbox),
-            Effect::Probe(path) => self.mailbox.spawn(move |mailbox| {
-                let outcome = thinker::probe(&path);
-                mailbox.post(Action::Engines(EnginesAction::Probed(path, outcome)));
-            }),
+            Effect::Probe(engine) => self.searches.probe(engine),
             Effect::Pick(purpose, place) => {
                 self.prepare(move || {
                     Prepared::Dialog(purpose, dialogs::Place::near(&place, purpose))

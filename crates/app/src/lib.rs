@@ -11,6 +11,8 @@ mod ui;
 pub mod unstable;
 mod words;
 
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -43,7 +45,8 @@ struct Arguments {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let folders = Folders::of_user();
-    crash::log_panics(folders.data.clone());
+    let data = folders.data.clone();
+    crash::log_panics(data.clone());
     Tables::in_folder(tabiya_library::cache_folder().join("endgames")).make_global();
     let (home, stored) = Home::open(folders);
 
@@ -59,7 +62,9 @@ pub fn run() -> ExitCode {
         dithering: false,
         ..Default::default()
     };
+    let has_opened = Cell::new(false);
     let create = |creation: &eframe::CreationContext| {
+        has_opened.set(true);
         let mut app = App::new(&creation.egui_ctx, home, stored);
         let open = arguments.file.map(|path| FileAction::Open(path, None, Placement::NewTab));
         if let Some(action) =
@@ -69,11 +74,14 @@ pub fn run() -> ExitCode {
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    match eframe::run_native("Tabiya", options, Box::new(create)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("tabiya: cannot open a window: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let run = AssertUnwindSafe(|| eframe::run_native("Tabiya", options, Box::new(create)));
+    let cause = match panic::catch_unwind(run) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => error.to_string(),
+        Err(panic) if has_opened.get() => panic::resume_unwind(panic),
+        // Some drivers make the graphics libraries panic.
+        Err(_) => "the graphics library failed".into(),
+    };
+    crash::report_no_window(&data, &cause);
+    ExitCode::FAILURE
 }

@@ -1,5 +1,7 @@
 //! The whole app, driven by the names that a screen reader would see.
 
+#[cfg(unix)]
+mod engines;
 mod export;
 mod files;
 

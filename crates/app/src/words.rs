@@ -18,6 +18,7 @@ use crate::model::files::file_name;
 use crate::model::message::{Announcement, Message, Source};
 use crate::model::moves::numbered;
 use crate::model::splice::Rest;
+use crate::model::terms::Style;
 
 const PROBLEMS_SHOWN: usize = 2;
 
@@ -218,6 +219,16 @@ pub fn ending(ending: endgame::Ending) -> String {
     let mut text = sentence(sides.iter().map(name).collect::<Vec<_>>().join(" against "));
     text.pop();
     text
+}
+
+/// A style's name, and what to expect of it.
+pub fn style(style: Style) -> (&'static str, &'static str) {
+    match style {
+        Style::AllRounder => ("All-rounder", "Plays as most people of this rating do"),
+        Style::Attacker => ("Attacker", "Plays gambits and goes for your king"),
+        Style::Defender => ("Defender", "Castles early and lets you come"),
+        Style::Trader => ("Trader", "Swaps pieces and heads for an ending"),
+    }
 }
 
 /// A file of games, without its ending.

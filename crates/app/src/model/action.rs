@@ -16,7 +16,7 @@ use super::my_games::{Entry, MyGamesAction};
 use super::record::{RatedGame, Record};
 use super::search::{Answer, Job, Lane};
 use super::session::Recovery;
-use super::settings::Settings;
+use super::settings::{EngineSpec, Settings};
 use super::tables::{SolverAction, SolverTask};
 use super::training::{TrainingAction, TrainingTask};
 use crate::look::Sound;
@@ -54,7 +54,7 @@ pub enum Effect {
     Stop(Lane),
     Solver(SolverTask),
     /// Starts an engine to learn its name and options.
-    Probe(PathBuf),
+    Probe(EngineSpec),
     /// Opens a native dialog at a suggested place.
     Pick(Purpose, PathBuf),
     Disk(Box<DiskTask>),

@@ -14,11 +14,15 @@ pub struct Engines {
     probe: Option<Probe>,
 }
 
-/// The engine whose options the user is looking at.
+/// The engine whose set-up the user is looking at.
 pub struct Probe {
-    pub path: PathBuf,
-    /// `None` while the engine starts.
-    pub outcome: Option<Result<Probed, String>>,
+    /// As it was started.
+    pub engine: EngineSpec,
+    /// As they stand in their field. They are kept once the engine has answered with them.
+    pub arguments: String,
+    pub answer: Option<Probed>,
+    /// `None` while the engine starts and loads.
+    pub outcome: Option<Result<(), String>>,
 }
 
 /// What an engine says of itself.
@@ -30,7 +34,12 @@ pub struct Probed {
 pub enum EnginesAction {
     Found(Vec<PathBuf>),
     Probe(PathBuf),
-    Probed(PathBuf, Result<Probed, String>),
+    TypeArguments(String),
+    /// With the arguments that were typed, and the options as they are now.
+    ProbeAgain,
+    Answered(EngineSpec, Probed),
+    Tried(EngineSpec, Result<(), String>),
+    Forget(PathBuf),
 }
 
 impl Engines {
@@ -48,20 +57,48 @@ impl Engines {
     pub(super) fn update(&mut self, action: EnginesAction, env: &mut Env) {
         match action {
             EnginesAction::Found(paths) => self.installed = paths,
-            EnginesAction::Probe(path) => {
-                env.effect(Effect::Probe(path.clone()));
-                self.probe = Some(Probe { path, outcome: None });
-            }
-            EnginesAction::Probed(path, outcome) => {
-                // A program joins the list only once it has answered as an engine.
-                if let Ok(probed) = &outcome {
-                    let name = probed.name.clone();
-                    env.settings.set_engine(EngineSpec { name, ..env.settings.engine(&path) });
+            EnginesAction::Probe(path) => self.start(env.settings.engine(&path), env),
+            EnginesAction::TypeArguments(text) => {
+                if let Some(probe) = &mut self.probe {
+                    probe.arguments = text;
                 }
-                if let Some(probe) = self.probe.as_mut().filter(|probe| probe.path == path) {
+            }
+            EnginesAction::ProbeAgain => {
+                if let Some(Probe { engine, arguments, .. }) = self.probe.take() {
+                    self.start(EngineSpec { arguments, ..env.settings.engine(&engine.path) }, env);
+                }
+            }
+            EnginesAction::Answered(engine, answer) => {
+                let Some(probe) = self.probe_of(&engine) else { return };
+                // A program joins the list only once it has answered as an engine.
+                let options = env.settings.engine(&engine.path).options;
+                env.settings.set_engine(EngineSpec {
+                    name: answer.name.clone(),
+                    options,
+                    ..engine
+                });
+                probe.answer = Some(answer);
+            }
+            EnginesAction::Tried(engine, outcome) => {
+                if let Some(probe) = self.probe_of(&engine) {
                     probe.outcome = Some(outcome);
                 }
             }
+            EnginesAction::Forget(path) => {
+                env.settings.engines.retain(|engine| engine.path != path);
+                env.settings.analyst.take_if(|analyst| *analyst == path);
+                self.probe.take_if(|probe| probe.engine.path == path);
+            }
         }
+    }
+
+    fn start(&mut self, engine: EngineSpec, env: &mut Env) {
+        env.effect(Effect::Probe(engine.clone()));
+        let arguments = engine.arguments.clone();
+        self.probe = Some(Probe { engine, arguments, answer: None, outcome: None });
+    }
+
+    fn probe_of(&mut self, engine: &EngineSpec) -> Option<&mut Probe> {
+        self.probe.as_mut().filter(|probe| probe.engine == *engine)
     }
 }

@@ -46,6 +46,7 @@ use self::library::Library;
 use self::message::Message;
 use self::my_games::MyGames;
 use self::record::Record;
+use self::search::Answer;
 use self::session::{Recovery, Session};
 use self::settings::Settings;
 use self::tables::Solver;
@@ -202,6 +203,8 @@ impl Model {
             Action::Tick => {}
             Action::Board(id, action) => boards.act(id, action, env),
             Action::Boards(action) => boards.update(action, env),
+            // A notice holds even if its question has passed.
+            Action::Answered(_, _, Answer::Notice(text)) => env.tell(Message::Warning(text)),
             Action::Answered(lane, id, answer) => boards.answered(lane, id, answer, env),
             Action::File(action) => files.update(action, boards, my_games, env),
             Action::MyGames(action) => my_games.update(action, boards, env),

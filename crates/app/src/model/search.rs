@@ -7,14 +7,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabiya_ai::opponent::{Level, Thought};
+use tabiya_ai::opponent;
 use tabiya_ai::review::{Depth, Review, Verdict};
 use tabiya_ai::{GameTime, Report, Request};
-use tabiya_core::{Game, Move, NodeId, Position};
+use tabiya_core::{Game, Move, NodeId, Position, Score};
 use tabiya_study::endgame;
 
 use super::settings::EngineSpec;
 use super::tables::Exact;
+use super::terms::Computer;
 
 /// Searches in different lanes run side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +50,7 @@ impl Lane {
 /// In each, an `engine` of `None` is the built-in one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ask {
-    LevelMove(Level),
+    LevelMove(Computer),
     EngineMove(EngineSpec),
     /// Any of these moves.
     OneOf(Vec<Move>),
@@ -119,13 +120,46 @@ pub struct Reply {
     pub accepts_draw: bool,
 }
 
+/// Where a machine's move came from. Scores are from its side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Thought {
+    Book,
+    /// Another engine gives no score `before` its search, and perhaps none `after`.
+    Search {
+        before: Option<Score>,
+        after: Option<Score>,
+        depth: u32,
+        nodes: u64,
+    },
+}
+
+impl From<opponent::Thought> for Thought {
+    fn from(thought: opponent::Thought) -> Thought {
+        match thought {
+            opponent::Thought::Book => Thought::Book,
+            opponent::Thought::Search { before, after, depth, nodes } => {
+                let (before, after) = (Some(Score::Centipawns(before)), Some(after));
+                Thought::Search { before, after, depth, nodes }
+            }
+        }
+    }
+}
+
 pub enum Answer {
+    /// Another engine is starting. Until it has `Loaded`, its clock stands still.
+    Loading,
+    Loaded,
+    /// What the user should know of an engine that works all the same.
+    Notice(String),
     Reply(Reply),
     Lines(Report),
     Verdict(Verdict),
     Exact(Exact),
     Practice(endgame::Answer),
-    Reviewing { done: usize, total: usize },
+    Reviewing {
+        done: usize,
+        total: usize,
+    },
     Reviewed(Review),
     Failed(String),
 }
@@ -141,11 +175,17 @@ struct Search {
 #[derive(Default)]
 pub struct Searches {
     lanes: [Option<Search>; Lane::ALL.len()],
+    /// The lane whose failure the user was last told of.
+    pub failed: Option<Lane>,
 }
 
 impl Searches {
     pub fn answer(&self, lane: Lane) -> Option<&Answer> {
         self.lanes[lane as usize].as_ref()?.answer.as_ref()
+    }
+
+    pub fn is_loading(&self, lane: Lane) -> bool {
+        matches!(self.answer(lane), Some(Answer::Loading))
     }
 
     /// When the lane's present question was asked.

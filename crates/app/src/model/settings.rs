@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tabiya_ai::pool::Program;
 use tabiya_core::pgn::Charset;
 use tabiya_diagram::{Paper, PieceStyle};
 
@@ -74,6 +75,9 @@ pub enum Appearance {
 pub struct EngineSpec {
     pub name: String,
     pub path: PathBuf,
+    /// As the user typed them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub arguments: String,
     pub options: BTreeMap<String, String>,
 }
 
@@ -84,8 +88,31 @@ impl EngineSpec {
         if let Some(initial) = name.get_mut(..1) {
             initial.make_ascii_uppercase();
         }
-        EngineSpec { name, path: path.to_owned(), options: BTreeMap::new() }
+        EngineSpec {
+            name,
+            path: path.to_owned(),
+            arguments: String::new(),
+            options: BTreeMap::new(),
+        }
     }
+
+    pub fn program(&self) -> Program {
+        let mut program = Program::new(&self.path);
+        program.args = split_arguments(&self.arguments).map(Into::into).collect();
+        program.options.clone_from(&self.options);
+        program
+    }
+}
+
+/// Spaces divide arguments, except within double quotes. Nothing else is special, since paths hold
+/// backslashes and apostrophes.
+fn split_arguments(text: &str) -> impl Iterator<Item = String> {
+    let mut is_quoted = false;
+    let divides = move |letter: char| {
+        is_quoted ^= letter == '"';
+        letter.is_whitespace() && !is_quoted
+    };
+    text.split(divides).filter(|word| !word.is_empty()).map(|word| word.replace('"', ""))
 }
 
 impl Default for Settings {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tabiya_ai::opponent::Level;
+use tabiya_ai::opponent::{Character, Level};
 use tabiya_core::{Bonus, Color, Game, TimeControl};
 
 use super::document::set_tag;
@@ -12,7 +12,7 @@ use super::settings::Settings;
 
 /// The site of the games played here, and the name of the built-in opponent in them.
 pub const TABIYA: &str = "Tabiya";
-const FIRST_OPPONENT: Seat = Seat::Computer { rating: Some(1200) };
+const FIRST_OPPONENT: Seat = Seat::Computer { rating: Some(1200), style: Style::AllRounder };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,20 +21,83 @@ pub enum Seat {
     /// The built-in opponent; without a rating, at full strength.
     Computer {
         rating: Option<u32>,
+        #[serde(default, skip_serializing_if = "Style::is_plain")]
+        style: Style,
     },
     Engine(PathBuf),
 }
 
+/// The built-in opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Computer {
+    pub level: Level,
+    pub style: Style,
+}
+
+/// A [`Character`] as it is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Style {
+    Attacker,
+    Defender,
+    Trader,
+    #[default]
+    #[serde(other)]
+    AllRounder,
+}
+
+impl Style {
+    pub const ALL: [Style; 4] =
+        [Style::AllRounder, Style::Attacker, Style::Defender, Style::Trader];
+
+    fn is_plain(&self) -> bool {
+        *self == Style::AllRounder
+    }
+
+    /// The value of its [tag](style_tag).
+    fn in_pgn(self) -> Option<&'static str> {
+        match self {
+            Style::AllRounder => None,
+            Style::Attacker => Some("Attacker"),
+            Style::Defender => Some("Defender"),
+            Style::Trader => Some("Trader"),
+        }
+    }
+}
+
+pub fn style_tag(color: Color) -> String {
+    format!("{color}Style")
+}
+
+impl From<Style> for Character {
+    fn from(style: Style) -> Character {
+        match style {
+            Style::AllRounder => Character::AllRounder,
+            Style::Attacker => Character::Attacker,
+            Style::Defender => Character::Defender,
+            Style::Trader => Character::Trader,
+        }
+    }
+}
+
+impl From<Computer> for Seat {
+    fn from(Computer { level, style }: Computer) -> Seat {
+        Seat::Computer { rating: level.rating(), style }
+    }
+}
+
 impl Seat {
     pub fn computer(level: Level) -> Seat {
-        Seat::Computer { rating: level.rating() }
+        Computer { level, style: Style::AllRounder }.into()
     }
 
     pub fn level(&self) -> Option<Level> {
-        match self {
-            Seat::Computer { rating } => Some(rating.map_or(Level::FULL, Level::nearest)),
-            Seat::Person | Seat::Engine(_) => None,
-        }
+        self.as_computer().map(|computer| computer.level)
+    }
+
+    pub fn as_computer(&self) -> Option<Computer> {
+        let Seat::Computer { rating, style } = *self else { return None };
+        Some(Computer { level: rating.map_or(Level::FULL, Level::nearest), style })
     }
 }
 
@@ -141,8 +204,10 @@ impl Terms {
         let [white, black] = Color::ALL.map(|color| {
             let name = tags.get(&color.to_string()).unwrap_or_default();
             let rating = tags.get(&format!("{color}Elo")).and_then(|elo| elo.parse().ok());
+            let style = tags.get(&style_tag(color));
+            let style = Style::ALL.into_iter().find(|it| it.in_pgn() == style).unwrap_or_default();
             match settings.engines.iter().find(|engine| engine.name == name) {
-                _ if name == TABIYA => Seat::Computer { rating },
+                _ if name == TABIYA => Seat::Computer { rating, style },
                 Some(engine) => Seat::Engine(engine.path.clone()),
                 None => Seat::Person,
             }
@@ -194,6 +259,10 @@ impl Terms {
             match self.seat(color).level().and_then(Level::rating) {
                 Some(rating) => set_tag(game, &elo, &rating.to_string()),
                 None => drop(game.tags_mut().remove(&elo)),
+            }
+            match self.seat(color).as_computer().and_then(|computer| computer.style.in_pgn()) {
+                Some(style) => set_tag(game, &style_tag(color), style),
+                None => drop(game.tags_mut().remove(&style_tag(color))),
             }
         }
         if let Some(timing) = self.timing {

@@ -7,6 +7,7 @@ pub mod disk;
 pub mod export;
 pub mod home;
 pub mod lists;
+mod probe;
 mod recovery;
 pub mod searches;
 pub mod sound;

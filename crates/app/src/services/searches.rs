@@ -9,9 +9,11 @@ use std::time::Duration;
 use tabiya_ai::Stop;
 
 use super::Mailbox;
+use super::probe::Probe;
 use super::thinker::Thinker;
 use crate::model::Action;
 use crate::model::search::{Answer, Job, Lane};
+use crate::model::settings::EngineSpec;
 
 /// A lane that has been idle this long gives up its engine and its memory.
 const IDLE_LIMIT: Duration = Duration::from_secs(600);
@@ -19,6 +21,8 @@ const IDLE_LIMIT: Duration = Duration::from_secs(600);
 pub struct Searches {
     mailbox: Mailbox,
     lanes: HashMap<Lane, Runner>,
+    probe: Option<Probe>,
+    shutdown: Stop,
 }
 
 struct Runner {
@@ -30,13 +34,15 @@ struct Runner {
 
 impl Searches {
     pub fn new(mailbox: Mailbox) -> Searches {
-        Searches { mailbox, lanes: HashMap::new() }
+        Searches { mailbox, lanes: HashMap::new(), probe: None, shutdown: Stop::default() }
     }
 
     /// The job starts once the one before it has stopped.
     pub fn start(&mut self, lane: Lane, job: Box<Job>) {
-        let runner =
-            self.lanes.entry(lane).or_insert_with(|| Runner::new(lane, self.mailbox.clone()));
+        let runner = self
+            .lanes
+            .entry(lane)
+            .or_insert_with(|| Runner::new(lane, self.mailbox.clone(), self.shutdown.clone()));
         std::mem::take(&mut runner.stop).stop();
         // The thread catches panics, so it lives as long as this sender.
         let _ = runner.jobs.send((job, runner.stop.clone()));
@@ -48,8 +54,14 @@ impl Searches {
         }
     }
 
-    /// Waits for every lane, so that no engine's process outlives the app.
+    pub fn probe(&mut self, engine: EngineSpec) {
+        self.probe = Some(Probe::start(engine, self.probe.take(), self.mailbox.clone()));
+    }
+
+    /// Ends every engine without waiting for its answer, so that no process outlives the app.
     pub fn finish(&mut self) {
+        self.shutdown.stop();
+        self.probe = None;
         Lane::ALL.into_iter().for_each(|lane| self.stop(lane));
         let threads: Vec<_> = self.lanes.drain().map(|(_, runner)| runner.thread).collect();
         for thread in threads {
@@ -65,10 +77,11 @@ impl Drop for Searches {
 }
 
 impl Runner {
-    fn new(lane: Lane, mailbox: Mailbox) -> Runner {
+    fn new(lane: Lane, mailbox: Mailbox, shutdown: Stop) -> Runner {
         let (jobs, queue) = mpsc::channel::<(Box<Job>, Stop)>();
         let thread = thread::spawn(move || {
-            let mut thinker = Thinker::default();
+            let fresh = || Thinker::new(shutdown.clone());
+            let mut thinker = fresh();
             loop {
                 match queue.recv_timeout(IDLE_LIMIT) {
                     Ok((_, stop)) if stop.is_stopped() => {}
@@ -80,11 +93,11 @@ impl Runner {
                             Err(_) => Some("The engine hit an internal error.".into()),
                         };
                         if let Some(cause) = failure {
-                            thinker = Thinker::default();
+                            thinker = fresh();
                             tell(Answer::Failed(cause));
                         }
                     }
-                    Err(RecvTimeoutError::Timeout) => thinker = Thinker::default(),
+                    Err(RecvTimeoutError::Timeout) => thinker = fresh(),
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
             }

@@ -1,55 +1,56 @@
 //! Answers one question with the right engine, which it keeps warm for the next.
 
-use std::num::NonZero;
-use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use tabiya_ai::endgame::Tables;
-use tabiya_ai::external::External;
-use tabiya_ai::opponent::{Level, Opponent, Thought};
+use tabiya_ai::opponent::Opponent;
+use tabiya_ai::pool::{Pool, Task};
 use tabiya_ai::review::{self, Depth};
-use tabiya_ai::{Builtin, Engine, EngineError, Report, Request, Stop};
+use tabiya_ai::{Engine, EngineError, Report, Request, Stop};
 use tabiya_core::Score;
 
-use crate::model::engines::Probed;
-use crate::model::search::{Answer, Ask, Job, Reply};
+use crate::model::search::{Answer, Ask, Job, Reply, Thought};
 use crate::model::settings::EngineSpec;
+use crate::model::terms::Computer;
 
-const ANALYSIS_HASH_MB: usize = 64;
-const QUICK_HASH_MB: usize = 16;
-const MOST_THREADS: usize = 8;
 const HINT_NODES: u64 = 300_000;
 /// Another engine's time for a move when there is no clock.
 const UNTIMED_MOVE: Duration = Duration::from_secs(1);
 /// An engine's first depths come in a rush; the window shows the latest this often.
 const REPORT_INTERVAL: Duration = Duration::from_millis(80);
 
-#[derive(Default)]
+type Tell<'a> = &'a (dyn Fn(Answer) + Sync);
+
 pub struct Thinker {
-    engine: Option<(Option<EngineSpec>, Box<dyn Engine>)>,
-    opponent: Option<(Level, Opponent)>,
+    pool: Pool,
+    /// The other engine that the pool has ready.
+    loaded: Option<EngineSpec>,
+    opponent: Option<(Computer, Opponent)>,
 }
 
 impl Thinker {
-    pub fn answer(
-        &mut self,
-        job: &Job,
-        stop: &Stop,
-        tell: &(dyn Fn(Answer) + Sync),
-    ) -> Result<(), EngineError> {
+    /// Once `shutdown` is raised, no engine is waited for.
+    pub fn new(shutdown: Stop) -> Thinker {
+        let pool = Pool::with_shutdown(shutdown).with_tables(Tables::global().clone());
+        Thinker { pool, loaded: None, opponent: None }
+    }
+
+    pub fn answer(&mut self, job: &Job, stop: &Stop, tell: Tell) -> Result<(), EngineError> {
         let mut request = job.question.request();
-        let quick = || Builtin::new(QUICK_HASH_MB, 1).with_tables(Tables::global().clone());
         let answer = match &job.question.ask {
-            Ask::LevelMove(level) => {
+            Ask::LevelMove(computer) => {
                 request.limits.clock = job.clock;
-                self.level_move(*level, &request, job.seed, stop).map(Answer::Reply)
+                self.level_move(*computer, &request, job.seed, stop).map(Answer::Reply)
             }
             Ask::EngineMove(spec) => {
                 request.limits.clock = job.clock;
                 request.limits.time = job.clock.is_none().then_some(UNTIMED_MOVE);
-                let report = self.engine(Some(spec), quick)?.search(&request, stop, &mut |_| {})?;
+                let Some(engine) = self.engine(Some(spec), Task::Move, stop, tell)? else {
+                    return Ok(());
+                };
+                let report = engine.search(&request, stop, &mut |_| {})?;
                 let no_move = || EngineError::new(format!("{} gave no move.", spec.name));
                 Some(Answer::Reply(engine_reply(&request, &report).ok_or_else(no_move)?))
             }
@@ -59,107 +60,110 @@ impl Thinker {
             }),
             Ask::Lines { engine, count } => {
                 request.lines = *count;
-                // One core stays free for the window.
-                let builtin = || {
-                    Builtin::new(ANALYSIS_HASH_MB, (cores() - 1).max(1))
-                        .with_tables(Tables::global().clone())
-                };
-                let engine = self.engine(engine.as_ref(), builtin)?;
-                Some(Answer::Lines(analyse(engine, &request, stop, tell)?))
+                let engine = self.engine(engine.as_ref(), Task::Analysis, stop, tell)?;
+                let report = engine.map(|engine| analyse(engine, &request, stop, tell));
+                report.transpose()?.map(Answer::Lines)
             }
             Ask::Best => {
                 request.limits.nodes = Some(HINT_NODES);
-                Some(Answer::Lines(self.engine(None, quick)?.search(
-                    &request,
-                    stop,
-                    &mut |_| {},
-                )?))
+                Some(Answer::Lines(self.builtin()?.search(&request, stop, &mut |_| {})?))
             }
             Ask::Judge(mv) => {
-                let verdict = review::judge_move(self.engine(None, quick)?, &request, *mv, stop)?;
-                Some(Answer::Verdict(verdict))
+                Some(Answer::Verdict(review::judge_move(self.builtin()?, &request, *mv, stop)?))
+            }
+            Ask::Review { engine, depth } => {
+                self.review(job, engine.as_ref(), *depth, stop, tell)?
             }
             Ask::Exact => super::tables::look_up(&request.position(), stop)?.map(Answer::Exact),
             Ask::Practice(question) => {
-                let engine = self.engine(None, quick)?;
+                let engine = self.builtin()?;
                 question.answer(Tables::global(), engine, stop)?.map(Answer::Practice)
             }
-            Ask::Review { engine, depth } => review_game(job, engine.as_ref(), *depth, stop, tell)?,
         };
         answer.into_iter().for_each(tell);
         Ok(())
     }
 
+    /// The built-in engine, for a move, a hint or a verdict.
+    fn builtin(&mut self) -> Result<&mut dyn Engine, EngineError> {
+        self.loaded = None;
+        let engine = self.pool.engine(None, Task::Move, &Stop::default())?;
+        Ok(engine.expect("only a stop keeps an engine from loading"))
+    }
+
+    /// `None` if the question was withdrawn while the engine loaded.
     fn engine(
         &mut self,
         spec: Option<&EngineSpec>,
-        builtin: impl FnOnce() -> Builtin,
-    ) -> Result<&mut dyn Engine, EngineError> {
-        let warm = self.engine.take().filter(|(warm, _)| warm.as_ref() == spec);
-        let engine = match warm {
-            Some(engine) => engine,
-            None => (spec.cloned(), start(spec, builtin)?),
-        };
-        Ok(self.engine.insert(engine).1.as_mut())
+        task: Task,
+        stop: &Stop,
+        tell: Tell,
+    ) -> Result<Option<&mut dyn Engine>, EngineError> {
+        let program = spec.map(EngineSpec::program);
+        if self.loaded.take().as_ref() != spec && spec.is_some() {
+            tell(Answer::Loading);
+            let is_ready = self.pool.engine(program.as_ref(), task, stop)?.is_some();
+            self.pass_on_notices(tell);
+            if !is_ready {
+                return Ok(None);
+            }
+            tell(Answer::Loaded);
+        }
+        self.loaded = spec.cloned();
+        self.pool.engine(program.as_ref(), task, stop)
+    }
+
+    fn pass_on_notices(&mut self, tell: Tell) {
+        self.pool.take_notices().into_iter().map(Answer::Notice).for_each(tell);
     }
 
     fn level_move(
         &mut self,
-        level: Level,
+        computer: Computer,
         request: &Request,
         seed: u64,
         stop: &Stop,
     ) -> Option<Reply> {
-        self.opponent.take_if(|(warm, _)| *warm != level);
+        self.opponent.take_if(|(warm, _)| *warm != computer);
         let (_, opponent) = self.opponent.get_or_insert_with(|| {
-            (level, Opponent::new(level).with_tables(Tables::global().clone()))
+            let opponent = Opponent::new(computer.level).with_character(computer.style.into());
+            (computer, opponent.with_tables(Tables::global().clone()))
         });
         opponent.choose(request, seed, stop).map(|choice| Reply {
             mv: choice.mv,
-            thought: choice.thought,
+            thought: choice.thought.into(),
             pause: choice.pause,
             resigns: choice.resigns,
             accepts_draw: choice.accepts_draw,
         })
     }
-}
 
-pub fn probe(path: &Path) -> Result<Probed, String> {
-    let engine = External::start(path).map_err(|error| error.to_string())?;
-    Ok(Probed { name: engine.name().to_owned(), options: engine.options().to_vec() })
-}
-
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS)
-}
-
-fn start(
-    spec: Option<&EngineSpec>,
-    builtin: impl FnOnce() -> Builtin,
-) -> Result<Box<dyn Engine>, EngineError> {
-    let Some(spec) = spec else { return Ok(Box::new(builtin())) };
-    let mut engine = External::start(&spec.path)?;
-    for (name, value) in &spec.options {
-        engine.set_option(name, value)?;
+    fn review(
+        &mut self,
+        job: &Job,
+        spec: Option<&EngineSpec>,
+        depth: Depth,
+        stop: &Stop,
+        tell: Tell,
+    ) -> Result<Option<Answer>, EngineError> {
+        let program = spec.map(EngineSpec::program);
+        let mut engines = self.pool.reviewers(program.as_ref(), None, stop)?;
+        self.pass_on_notices(tell);
+        let progress = |done, total| tell(Answer::Reviewing { done, total });
+        Ok(review::review(&job.game, &mut engines, depth, stop, &progress)?.map(Answer::Reviewed))
     }
-    Ok(Box::new(engine))
 }
 
 /// Another engine never resigns. It takes a draw when worse, or when level late in the game.
 fn engine_reply(request: &Request, report: &Report) -> Option<Reply> {
-    let (position, score) = (request.position(), report.lines.first()?.score);
-    let content = if position.fullmove_number() >= 40 { 10 } else { -50 };
+    let content = if request.position().fullmove_number() >= 40 { 10 } else { -50 };
+    let Report { depth, nodes, .. } = *report;
     Some(Reply {
         mv: report.best_move()?,
-        thought: Thought::Search {
-            before: tabiya_ai::evaluate(&position),
-            after: score,
-            depth: report.depth,
-            nodes: report.nodes,
-        },
+        thought: Thought::Search { before: None, after: report.score(), depth, nodes },
         pause: Duration::ZERO,
         resigns: false,
-        accepts_draw: score <= Score::Centipawns(content),
+        accepts_draw: report.score().is_some_and(|score| score <= Score::Centipawns(content)),
     })
 }
 
@@ -167,7 +171,7 @@ fn analyse(
     engine: &mut dyn Engine,
     request: &Request,
     stop: &Stop,
-    tell: &(dyn Fn(Answer) + Sync),
+    tell: Tell,
 ) -> Result<Report, EngineError> {
     let (sender, reports) = mpsc::channel::<Report>();
     let (finished, finish) = mpsc::channel::<()>();
@@ -180,17 +184,4 @@ fn analyse(
         let _finished = finished;
         engine.search(request, stop, &mut |report| drop(sender.send(report.clone())))
     })
-}
-
-fn review_game(
-    job: &Job,
-    spec: Option<&EngineSpec>,
-    depth: Depth,
-    stop: &Stop,
-    tell: &(dyn Fn(Answer) + Sync),
-) -> Result<Option<Answer>, EngineError> {
-    let engines = (0..cores()).map(|_| start(spec, || Builtin::new(QUICK_HASH_MB, 1)));
-    let mut engines = engines.collect::<Result<Vec<_>, _>>()?;
-    let progress = |done, total| tell(Answer::Reviewing { done, total });
-    Ok(review::review(&job.game, &mut engines, depth, stop, &progress)?.map(Answer::Reviewed))
 }

@@ -1,6 +1,7 @@
 //! The evaluation beside the board: from the engine when it is on, else from a review.
 
 use egui::{Align2, Id, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use tabiya_ai::Report;
 use tabiya_ai::review::win_percent;
 use tabiya_core::{Color, Score};
 
@@ -53,7 +54,7 @@ fn reading(view: View) -> Option<(f32, String)> {
     if position.is_checkmate() {
         return Some((f32::from(position.turn() == Color::Black), "#".into()));
     }
-    let live = view.board.lines().map(|report| for_white(report.lines[0].score, position.turn()));
+    let live = view.board.lines().and_then(Report::score).map(|it| for_white(it, position.turn()));
     let stalemate = position.is_stalemate().then_some(Score::Centipawns(0));
     let score = stalemate.or(live).or(view.document.node().notes().eval)?;
     let number = match score {

@@ -14,6 +14,8 @@ use super::widgets::{caption, strong, within};
 use crate::model::board::play::TENTHS_BELOW;
 use crate::model::moves::move_at;
 use crate::model::record::rating_text;
+use crate::model::search::Lane;
+use crate::model::terms::style_tag;
 use crate::ui::View;
 
 const LINE: f32 = 22.0;
@@ -56,8 +58,10 @@ fn name(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
     let own_rating = || view.env.record.rating().filter(|_| is_user).as_ref().map(rating_text);
     let name = tag(color.to_string()).map_or(color.to_string(), str::to_owned);
     let rating = tag(format!("{color}Elo")).map(str::to_owned).or_else(own_rating);
-    let thinking = (view.board.thinking(view.env) == Some(color)).then(|| "thinking…".to_owned());
-    let details: Vec<String> = rating.into_iter().chain(thinking).collect();
+    let style = tag(style_tag(color)).map(str::to_owned);
+    let activity = if view.board.is_loading(Lane::Opponent) { "loading…" } else { "thinking…" };
+    let thinking = (view.board.thinking(view.env) == Some(color)).then(|| activity.to_owned());
+    let details: Vec<String> = [rating, style, thinking].into_iter().flatten().collect();
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() - ROOM_FOR_A_NUMBER);
         ui.add(Label::new(strong(name)).truncate());

@@ -35,7 +35,7 @@ impl Board {
         let ask = match play.terms.seat(self.thinking(env)?) {
             _ if let Some(moves) = book.filter(|moves| !moves.is_empty()) => Ask::OneOf(moves),
             Seat::Engine(path) => Ask::EngineMove(env.settings.engine(path)),
-            seat => Ask::LevelMove(seat.level()?),
+            seat => Ask::LevelMove(seat.as_computer()?),
         };
         Some(Question::at(self.document.game(), play.live, ask))
     }

@@ -25,6 +25,11 @@ impl Board {
         self.searches.question(lane).is_some()
     }
 
+    /// Whether the lane waits for another engine to start.
+    pub fn is_loading(&self, lane: Lane) -> bool {
+        self.searches.is_loading(lane)
+    }
+
     pub(in crate::model) fn awaits(&self, lane: Lane, id: u64) -> bool {
         self.searches.awaits(lane, id)
     }
@@ -53,7 +58,10 @@ impl Board {
     }
 
     pub(in crate::model) fn answered(&mut self, lane: Lane, answer: Answer, env: &mut Env) {
-        env.notices.resolve(Topic::Engine);
+        // That another lane works does not mend the one that failed.
+        if self.searches.failed.is_none_or(|failed| failed == lane) {
+            env.notices.resolve(Topic::Engine);
+        }
         match answer {
             Answer::Reviewed(review) => self.reviewed(&review, env),
             Answer::Exact(exact) => self.looked_up(exact),
@@ -65,6 +73,7 @@ impl Board {
     /// Stops wanting what an engine failed to give, so that it is not asked again and again.
     pub(super) fn give_up(&mut self, lane: Lane, why: Message, env: &mut Env) {
         env.tell(why);
+        self.searches.failed = Some(lane);
         match lane {
             Lane::Opponent => self.pause(),
             Lane::Analysis | Lane::Exact => self.aids.lines = false,

@@ -12,6 +12,7 @@ use crate::look::Sound;
 use crate::model::document::{Step, set_tag};
 use crate::model::env::Env;
 use crate::model::message::{Announcement, Message};
+use crate::model::search::Lane;
 
 impl Board {
     /// The game being played, unless it stands still or is over.
@@ -169,10 +170,11 @@ impl Board {
 
     /// Runs the clock of the side to move, from the first timed move on.
     pub(super) fn keep_time(&mut self, env: &mut Env) {
-        let (turn, coaching) = (self.live_position().turn(), self.coach_warning().is_some());
+        let turn = self.live_position().turn();
+        let is_held = self.coach_warning().is_some() || self.is_loading(Lane::Opponent);
         let Mode::Play(play) = &mut self.mode else { return };
         let begun = self.document.game()[play.live].notes().clock.is_some();
-        let ticking = (play.phase == Phase::Running && begun && !coaching).then_some(turn);
+        let ticking = (play.phase == Phase::Running && begun && !is_held).then_some(turn);
         let Some(clock) = &mut play.clock else { return };
         match ticking {
             _ if clock.running() == ticking => {}

@@ -138,7 +138,7 @@ fn undo_takes_a_loss_on_time_back() {
 #[test]
 fn an_interrupted_game_is_resumed_with_its_sides_level_and_clocks() {
     let mut table = Table::new();
-    let far = Seat::Computer { rating: Some(1700) };
+    let far = Seat::Computer { rating: Some(1700), style: Style::AllRounder };
     let choices = NewGame { far, side: Side::Black, timing: BLITZ, ..NewGame::default() };
     table.boards(BoardsAction::NewGame(choices));
     table.exchange("e4");

@@ -3,6 +3,7 @@
 mod annotating;
 mod clocks;
 mod endgames;
+mod engines;
 mod filing;
 mod helping;
 mod monkey;
@@ -19,7 +20,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tabiya_ai::Stop;
-use tabiya_ai::opponent::Thought;
 use tabiya_core::{Color, GameResult, pgn};
 use tempfile::TempDir;
 
@@ -31,10 +31,10 @@ use super::boards::{BoardsAction, Placement};
 use super::document::{CommentSide, Document, Step};
 use super::files::{FileAction, Prompt};
 use super::record::RatedGame;
-use super::search::{Answer, Job, Lane, Reply};
+use super::search::{Answer, Job, Lane, Reply, Thought};
 use super::session::Recovery;
 use super::settings::Settings;
-use super::terms::{NewGame, Seat, Side, Start, Timing};
+use super::terms::{NewGame, Seat, Side, Start, Style, Timing};
 use super::{Action, Effect, Model, Moment, Section};
 use crate::look::Sound;
 use crate::services::disk;
@@ -43,7 +43,7 @@ use crate::services::thinker::Thinker;
 use crate::services::training::Store;
 use crate::words;
 
-pub const COMPUTER: Seat = Seat::Computer { rating: Some(1200) };
+pub const COMPUTER: Seat = Seat::Computer { rating: Some(1200), style: Style::AllRounder };
 
 pub struct Table {
     pub model: Model,
@@ -260,7 +260,7 @@ impl Table {
         let job = self.jobs[&lane].clone();
         let answers = std::sync::Mutex::new(Vec::new());
         let tell = |answer| answers.lock().unwrap().push(answer);
-        Thinker::default().answer(&job, &Stop::default(), &tell).unwrap();
+        Thinker::new(Stop::default()).answer(&job, &Stop::default(), &tell).unwrap();
         for answer in answers.into_inner().unwrap() {
             self.act(Action::Answered(lane, job.id, answer));
         }

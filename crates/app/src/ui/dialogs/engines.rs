@@ -1,19 +1,16 @@
 //! Choosing the engine that analyses, adding others, and editing their options.
 
-use egui::{Button, ComboBox, Context, DragValue, Grid, Label, Sides, Ui};
+use egui::{Button, ComboBox, Context, DragValue, Grid, Label, RichText, Sides, Ui};
 use tabiya_ai::external::{EngineOption, OptionKind};
 
-use super::{body, buttons, dialog};
-use crate::model::engines::{EnginesAction, Probe};
+use super::{body, buttons, dialog, form_row};
+use crate::model::engines::{EnginesAction, Probe, Probed};
 use crate::model::files::{FileAction, Purpose};
 use crate::model::settings::{EngineSpec, Settings};
 use crate::model::{Action, Model};
 use crate::ui::Output;
 use crate::ui::theme::{Palette, space};
 use crate::ui::widgets::{Icon, caption, field, icon_button, strong};
-
-/// Options that the app sets itself for each search.
-const OURS: [&str; 3] = ["MultiPV", "Ponder", "UCI_Chess960"];
 
 pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
     let mut settings = model.settings().clone();
@@ -29,7 +26,7 @@ pub fn show(ctx: &Context, model: &Model, out: &mut Output) -> bool {
             }
             if let Some(probe) = model.engines().probe() {
                 ui.separator();
-                options(ui, probe, &mut settings);
+                set_up(ui, probe, &mut settings, out);
             }
         });
         buttons(ui, |ui| {
@@ -62,30 +59,68 @@ fn row(ui: &mut Ui, engine: &EngineSpec, settings: &mut Settings, out: &mut Outp
         },
     );
     if forgotten {
-        settings.engines.retain(|other| other != engine);
-        settings.analyst.take_if(|path| *path == engine.path);
+        out.act(Action::Engines(EnginesAction::Forget(engine.path.clone())));
     }
 }
 
-fn options(ui: &mut Ui, probe: &Probe, settings: &mut Settings) {
-    let probed = match &probe.outcome {
-        None => return drop(ui.label("Starting the engine…")),
-        Some(Err(cause)) => {
-            return drop(
-                ui.add(Label::new(egui::RichText::new(cause).color(Palette::of(ui).danger)).wrap()),
-            );
-        }
-        Some(Ok(probed)) => probed,
+fn set_up(ui: &mut Ui, probe: &Probe, settings: &mut Settings, out: &mut Output) {
+    ui.label(strong(probe.answer.as_ref().map_or(&probe.engine.name, |answer| &answer.name)));
+    form_row(ui, "Arguments", |ui| arguments(ui, probe, out));
+    let status = match (&probe.outcome, &probe.answer) {
+        (None, None) => caption("Starting the engine…"),
+        (None, Some(_)) => caption("The engine is loading…"),
+        (Some(Ok(())), _) => caption("The engine is ready."),
+        (Some(Err(cause)), _) => RichText::new(cause).color(Palette::of(ui).danger),
     };
-    let before = settings.engine(&probe.path);
+    ui.add(Label::new(status).wrap());
+    if let Some(answer) = &probe.answer {
+        options(ui, answer, settings.engine(&probe.engine.path), settings);
+    }
+}
+
+fn arguments(ui: &mut Ui, probe: &Probe, out: &mut Output) {
+    let mut text = probe.arguments.clone();
+    let (input, is_clicked) = Sides::new().shrink_left().show(
+        ui,
+        |ui| {
+            let input = field(&mut text).hint_text("Most engines need none");
+            ui.add(input.desired_width(f32::INFINITY)).accessible_name("Arguments")
+        },
+        |ui| ui.button("Try again").clicked(),
+    );
+    let is_entered = input.lost_focus() && text != probe.engine.arguments;
+    if input.changed() {
+        out.act(Action::Engines(EnginesAction::TypeArguments(text)));
+    }
+    if is_clicked || is_entered {
+        out.act(Action::Engines(EnginesAction::ProbeAgain));
+    }
+}
+
+fn options(ui: &mut Ui, probed: &Probed, before: EngineSpec, settings: &mut Settings) {
     let mut engine = before.clone();
     let reset =
         |ui: &mut Ui| ui.add_enabled(!before.options.is_empty(), Button::new("Reset")).clicked();
-    if Sides::new().show(ui, |ui| ui.label(strong(&probed.name)), reset).1 {
+    if Sides::new().show(ui, |ui| ui.label(strong("Options")), reset).1 {
         engine.options.clear();
     }
+    for name in before.options.keys() {
+        if !probed.options.iter().any(|option| option.name.eq_ignore_ascii_case(name)) {
+            let text = caption(format!("The engine no longer has \"{name}\"."));
+            let forget = |ui: &mut Ui| icon_button(ui, Icon::Trash, &format!("Forget {name}"));
+            if Sides::new()
+                .shrink_left()
+                .truncate()
+                .show(ui, |ui| ui.label(text), forget)
+                .1
+                .clicked()
+            {
+                engine.options.remove(name);
+            }
+        }
+    }
     Grid::new("options").num_columns(2).show(ui, |ui| {
-        for option in probed.options.iter().filter(|option| !OURS.contains(&option.name.as_str())) {
+        for option in &probed.options {
             if let Some(value) = control(ui, option, engine.options.get(&option.name)) {
                 engine.options.insert(option.name.clone(), value);
             }

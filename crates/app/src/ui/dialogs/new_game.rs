@@ -5,11 +5,11 @@ use tabiya_ai::opponent::Level;
 
 use super::{body, buttons, dialog, form_row};
 use crate::model::boards::BoardsAction;
-use crate::model::terms::{NewGame, Seat, Side, Start, TABIYA, Timing};
+use crate::model::terms::{Computer, NewGame, Seat, Side, Start, Style, TABIYA, Timing};
 use crate::model::{Action, Model};
 use crate::ui::Output;
 use crate::ui::theme::{CONTROL_HEIGHT, space};
-use crate::ui::widgets::{primary_button, segmented};
+use crate::ui::widgets::{caption, primary_button, segmented};
 use crate::words;
 
 /// Minutes, and seconds added to each move.
@@ -43,7 +43,7 @@ impl NewGameDialog {
     }
 
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
-        dialog(ctx, "New game", 480.0, |ui| {
+        dialog(ctx, "New game", 540.0, |ui| {
             body(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = space::XS + 2.0;
                 self.form(ui, model);
@@ -156,19 +156,19 @@ impl NewGameDialog {
     }
 }
 
-/// The program, and for our own its level.
+/// The program, and for our own its level and style.
 fn seat(ui: &mut Ui, name: &str, seat: &mut Seat, model: &Model) {
     let settings = model.settings();
     let suggested = model.env().record.rating().map(|rating| rating.suggested_level());
     let usual = settings.new_game.machine().level().or(suggested).unwrap_or(Level::nearest(1200));
-    let own = (Seat::computer(seat.level().unwrap_or(usual)), TABIYA.to_owned());
+    let own = (seat.as_computer().map_or(Seat::computer(usual), Seat::from), TABIYA.to_owned());
     let engines =
         model.engines().all(settings).into_iter().map(|it| (Seat::Engine(it.path), it.name));
     let chosen =
         if let Seat::Engine(path) = &*seat { settings.engine(path).name } else { own.1.clone() };
     ui.horizontal(|ui| {
         let programs = ComboBox::from_id_salt(name)
-            .width(110.0)
+            .width(if seat.level().is_some() { 80.0 } else { 200.0 })
             .selected_text(chosen)
             .truncate()
             .show_ui(ui, |ui| {
@@ -177,16 +177,16 @@ fn seat(ui: &mut Ui, name: &str, seat: &mut Seat, model: &Model) {
                 }
             });
         programs.response.accessible_name(name);
-        let Some(level) = seat.level() else { return };
+        let Some(Computer { level, style }) = seat.as_computer() else { return };
         let levels = ComboBox::from_id_salt((name, "level"))
-            .width(210.0)
+            .width(185.0)
             .selected_text(words::level(level))
             .show_ui(ui, |ui| {
                 for level in Level::all() {
                     let hint = if Some(level) == suggested { "  ·  suggested" } else { "" };
                     let item = ui.selectable_value(
                         seat,
-                        Seat::computer(level),
+                        Computer { level, style }.into(),
                         words::level(level) + hint,
                     );
                     if ui.is_sizing_pass() && seat.level() == Some(level) {
@@ -195,6 +195,17 @@ fn seat(ui: &mut Ui, name: &str, seat: &mut Seat, model: &Model) {
                 }
             });
         levels.response.accessible_name(format!("{name}'s level"));
+        let styles = ComboBox::from_id_salt((name, "style"))
+            .width(110.0)
+            .selected_text(words::style(style).0)
+            .show_ui(ui, |ui| {
+                for style in Style::ALL {
+                    let (name, habit) = words::style(style);
+                    let text = (name, caption(habit));
+                    ui.selectable_value(seat, Computer { level, style }.into(), text);
+                }
+            });
+        styles.response.accessible_name(format!("{name}'s style"));
     });
 }
 

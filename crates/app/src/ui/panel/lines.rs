@@ -6,6 +6,7 @@ use tabiya_core::{Color, Move};
 
 use crate::model::Action;
 use crate::model::board::BoardAction;
+use crate::model::search::Lane;
 use crate::model::settings::{LINES, Settings};
 use crate::ui::Output;
 use crate::ui::View;
@@ -48,12 +49,14 @@ fn heading(ui: &mut Ui, report: Option<&Report>, view: View) {
     let position = view.document.position();
     let name = view.settings.analyst().map_or("Tabiya".into(), |engine| engine.name);
     let (score, detail) = match report {
+        Some(report) if report.score().is_none() => ("–".into(), format!("{name} gives no score")),
         Some(report) => {
             let speed = (report.nodes as f64 / report.elapsed.as_secs_f64().max(0.001)) as u64;
             let score = for_white(report.lines[0].score, position.turn());
             (score.to_string(), format!("Depth {} · {}/s · {name}", report.depth, compact(speed)))
         }
         None if position.legal_moves().is_empty() => ("–".into(), "No legal move".into()),
+        None if view.board.is_loading(Lane::Analysis) => ("…".into(), format!("Loading {name}…")),
         None => ("…".into(), name),
     };
     ui.label(RichText::new(score).heading());
@@ -63,7 +66,9 @@ fn heading(ui: &mut Ui, report: Option<&Report>, view: View) {
 pub fn row(ui: &Ui, rect: Rect, rank: usize, line: &Line, view: View, out: &mut Output) {
     let palette = Palette::of(ui);
     let mut position = *view.document.position();
-    let score = for_white(line.score, position.turn());
+    let is_scored = view.board.lines().and_then(Report::score).is_some();
+    let score =
+        if is_scored { for_white(line.score, position.turn()).to_string() } else { "–".into() };
     let id = ui.scope_id().with(("line", rank));
     let response = ui.interact(rect, id, Sense::click());
     if response.has_focus() {
@@ -72,7 +77,7 @@ pub fn row(ui: &Ui, rect: Rect, rank: usize, line: &Line, view: View, out: &mut 
     ui.painter().text(
         rect.left_center(),
         Align2::LEFT_CENTER,
-        score,
+        &score,
         theme::bold(FONT_SIZE),
         palette.text,
     );

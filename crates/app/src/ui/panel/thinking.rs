@@ -1,10 +1,10 @@
 //! What the computer thought of its last move. Scores are from White's side.
 
 use egui::{Label, RichText, Ui};
-use tabiya_ai::opponent::Thought;
-use tabiya_core::{Color, Score};
+use tabiya_core::Color;
 
 use super::lines::compact;
+use crate::model::search::Thought;
 use crate::ui::View;
 use crate::ui::stage::for_white;
 use crate::ui::theme::size;
@@ -20,12 +20,14 @@ pub fn latest(view: View<'_>) -> Option<(Color, &Thought)> {
 pub fn show(ui: &mut Ui, color: Color, thought: &Thought) {
     let text = match *thought {
         Thought::Book => "Book move\n".into(),
-        Thought::Search { before, after, depth, nodes } => format!(
-            "{} before, {} after searching\nDepth {depth}, {} positions",
-            for_white(Score::Centipawns(before), color),
-            for_white(after, color),
-            compact(nodes),
-        ),
+        Thought::Search { before, after, depth, nodes } => {
+            let scores = match [before, after].map(|it| it.map(|score| for_white(score, color))) {
+                [Some(before), Some(after)] => format!("{before} before, {after} after searching"),
+                [None, Some(after)] => format!("{after} after searching"),
+                [_, None] => "The engine gave no score".into(),
+            };
+            format!("{scores}\nDepth {depth}, {} positions", compact(nodes))
+        }
     };
     ui.add(Label::new(RichText::new(text).size(size::SMALL)).wrap());
 }
