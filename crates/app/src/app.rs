@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 use tabiya_ai::external;
 use tabiya_diagram::{PieceSet, PieceStyle};
+use tabiya_library::index::Options;
 
 use crate::model::action::DiskTask;
 use crate::model::engines::EnginesAction;
@@ -21,6 +22,7 @@ use crate::services::dialogs::{self, Dialogs};
 use crate::services::export::Exports;
 use crate::services::home::Home;
 use crate::services::lists::Lists;
+use crate::services::reviews::Reviewer;
 use crate::services::searches::Searches;
 use crate::services::sound::Speaker;
 use crate::services::tables::Solver;
@@ -57,6 +59,7 @@ pub struct App {
     lists: Lists,
     searches: Searches,
     solver: Solver,
+    reviewer: Reviewer,
     dialogs: Dialogs,
     speaker: Speaker,
 }
@@ -82,6 +85,10 @@ impl App {
         let (started, disk) = (Instant::now(), disk::start(mailbox.clone()));
         App {
             training: Training::start(home.folders(), mailbox.clone()),
+            reviewer: Reviewer::new(
+                Options::with_cache(home.folders().cache.clone()),
+                mailbox.clone(),
+            ),
             autosave: autosave::start(home, disk.sender(), mailbox.clone()),
             disk,
             exports: Exports::new(mailbox.clone()),
@@ -118,6 +125,7 @@ impl App {
             Effect::Stop(lane) => self.searches.stop(lane),
             Effect::Solver(task) => self.solver.carry_out(task, &self.mailbox),
             Effect::Probe(engine) => self.searches.probe(engine),
+            Effect::Review(task) => self.reviewer.carry_out(task),
             Effect::Pick(purpose, place) => {
                 self.prepare(move || {
                     Prepared::Dialog(purpose, dialogs::Place::near(&place, purpose))

@@ -33,6 +33,14 @@ impl Display for Message {
             FenCopied => "FEN copied",
             PgnCopied => "PGN copied",
             ImageCopied => "Board copied as an image",
+            AllReviewed(0) => "There are no games to review",
+            AllReviewed(1) => "The game is reviewed",
+            AllReviewed(count) => &format!("All {count} games are reviewed"),
+            ReviewsWritten(path, 1) => &format!("Saved one review in {}", collection(path)),
+            ReviewsWritten(path, count) => {
+                &format!("Saved {count} reviews in {}", collection(path))
+            }
+            CannotReviewAll(cause) => &format!("Reviewing has stopped. {}", sentence(cause)),
             DrawDeclined(color) => &format!("{color} declines the draw"),
             ComputerPlays(Some(color)) => &format!("The computer plays {color}"),
             ComputerPlays(None) => "Two players",

@@ -258,7 +258,7 @@ pub(super) fn nearest<T>(
     Ok(best.map(|(_, found)| found))
 }
 
-fn line_break(record: &Record) -> &'static str {
+pub(super) fn line_break(record: &Record) -> &'static str {
     if memchr::memmem::find(record.stored(), b"\r\n").is_some() { "\r\n" } else { "\n" }
 }
 

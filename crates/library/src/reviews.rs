@@ -14,7 +14,8 @@ use tabiya_core::{Game, NodeId, pgn};
 use tempfile::NamedTempFile;
 use twox_hash::XxHash64;
 
-use crate::{StorageError, cache_folder};
+use crate::index::Index;
+use crate::{Origin, StorageError, cache_folder, collection};
 
 /// The tags that a review depends on.
 const RATINGS: [&str; 2] = ["WhiteElo", "BlackElo"];
@@ -77,6 +78,17 @@ impl Reviews {
         Ok(true)
     }
 
+    /// Puts the kept reviews into the file, and tells how many. The `spared` games stay as they are,
+    /// and so do those that were not read without a problem.
+    pub fn write_into(&self, index: &Index, spared: &[Origin]) -> Result<usize, StorageError> {
+        collection::rewrite(index, |record| {
+            let (origin, entry) = (Origin::of(index.path(), record), record.read());
+            let is_spared = spared.iter().any(|other| other.is_same_game(&origin));
+            let mut game = entry.game.filter(|_| entry.problems.is_empty() && !is_spared)?;
+            self.fill_in(&mut game).then_some(game)
+        })
+    }
+
     fn path(&self, game: &Game) -> PathBuf {
         let mut hasher = XxHash64::with_seed(0);
         for node in [NodeId::ROOT].into_iter().chain(game.main_line()) {
@@ -118,6 +130,7 @@ mod tests {
     use tabiya_ai::Builtin;
 
     use super::*;
+    use crate::index::Options;
 
     const MOVES: &str = "1. e4 e5 2. Bc4 {Mine} (2. Nf3) Nc6 3. Qh5 Nf6 4. Qf3 Ba3 5. Nxa3 1-0";
 
@@ -146,6 +159,25 @@ mod tests {
         assert_eq!(pgn::write(&filled), pgn::write(&direct));
         assert!(pgn::write(&filled).contains("reason=mate"));
         assert!(!reviews.fill_in(&mut filled));
+    }
+
+    #[test]
+    fn writing_keeps_the_encoding_the_line_breaks_and_every_other_byte() {
+        let folder = tempfile::tempdir().unwrap();
+        let (reviews, path) = (Reviews::new(folder.path()), folder.path().join("games.pgn"));
+        let rest =
+            b"\r\n\r\n[White \"Broken\"]\r\n\r\n1. f3 e5 2. g4 Qh4# 3. Ke9 0-1\r\n\r\n1.d4   *";
+        let first = b"[White \"M\xfcller, J\xfcrgen\"]\r\n\r\n1. f3 e5 2. g4 Qh4# 0-1";
+        fs::write(&path, [&first[..], rest].concat()).unwrap();
+        reviews.make(&read("1. f3 e5 2. g4 Qh4#"), &mut engines(), &Stop::default()).unwrap();
+        let index = || Index::open(&path, &Options::with_cache(folder.path().into())).unwrap();
+        assert_eq!(reviews.write_into(&index(), &[]).unwrap(), 1);
+
+        let bytes = fs::read(&path).unwrap();
+        let text: String = bytes.iter().map(|&byte| char::from(byte)).collect();
+        assert!(bytes.ends_with(rest) && text.contains("Müller") && text.contains("[%review"));
+        assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+        assert_eq!(reviews.write_into(&index(), &[]).unwrap(), 0);
     }
 
     #[test]

@@ -14,6 +14,7 @@ use super::library::{LibraryAction, ListTask};
 use super::message::{Message, Topic};
 use super::my_games::{Entry, MyGamesAction};
 use super::record::{RatedGame, Record};
+use super::reviews::{ReviewTask, ReviewsAction};
 use super::search::{Answer, Job, Lane};
 use super::session::Recovery;
 use super::settings::{EngineSpec, Settings};
@@ -27,6 +28,7 @@ pub enum Action {
     Board(BoardId, BoardAction),
     Boards(BoardsAction),
     Answered(Lane, u64, Answer),
+    Reviews(ReviewsAction),
     File(FileAction),
     MyGames(MyGamesAction),
     Library(LibraryAction),
@@ -53,6 +55,7 @@ pub enum Effect {
     Search(Lane, Box<Job>),
     Stop(Lane),
     Solver(SolverTask),
+    Review(ReviewTask),
     /// Starts an engine to learn its name and options.
     Probe(EngineSpec),
     /// Opens a native dialog at a suggested place.

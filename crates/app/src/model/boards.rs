@@ -177,6 +177,11 @@ impl Boards {
         self.all().any(|board| board.document().is_saving())
     }
 
+    /// Whether an engine is at work that the user waits for or watches.
+    pub(super) fn is_thinking(&self) -> bool {
+        [Lane::Opponent, Lane::Analysis, Lane::Review].iter().any(|&lane| self.busy[lane as usize])
+    }
+
     /// The boards whose work is in no file of games.
     pub(super) fn unsaved(&self) -> impl Iterator<Item = &Board> {
         [&self.play].into_iter().chain(&self.tabs).filter(|board| board.document().is_unsaved())

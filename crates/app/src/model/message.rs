@@ -21,6 +21,9 @@ pub enum Message {
     FenCopied,
     PgnCopied,
     ImageCopied,
+    /// "Review all" has been through so many games.
+    AllReviewed(usize),
+    ReviewsWritten(PathBuf, usize),
     DrawDeclined(Color),
     /// The computer now plays this side, or none.
     ComputerPlays(Option<Color>),
@@ -49,6 +52,7 @@ pub enum Message {
     CannotOpen(String),
     CannotSave(String),
     CannotKeep(String),
+    CannotReviewAll(String),
     CannotRemember(String),
     PastLimit(Limit),
     BadTag(String),
@@ -80,6 +84,7 @@ pub enum Topic {
     Saving,
     MyGames,
     Recovery,
+    Reviews,
     Editing,
     Engine,
     Tables,
@@ -106,6 +111,7 @@ impl Message {
             NoSuchChess960Position => Topic::Opening,
             CannotSave(_) => Topic::Saving,
             CannotKeep(_) => Topic::MyGames,
+            CannotReviewAll(_) => Topic::Reviews,
             CannotRemember(_) => Topic::Recovery,
             PastLimit(_) | BadTag(_) => Topic::Editing,
             EngineFailed(_) | IllegalEngineMove => Topic::Engine,

@@ -18,6 +18,7 @@ pub mod moves;
 pub mod my_games;
 pub mod notice;
 pub mod record;
+pub mod reviews;
 pub mod search;
 pub mod session;
 pub mod settings;
@@ -46,6 +47,7 @@ use self::library::Library;
 use self::message::Message;
 use self::my_games::MyGames;
 use self::record::Record;
+use self::reviews::Reviews;
 use self::search::Answer;
 use self::session::{Recovery, Session};
 use self::settings::Settings;
@@ -91,6 +93,7 @@ pub struct Model {
     export: Export,
     training: Training,
     solver: Solver,
+    reviews: Reviews,
     /// What was last sent to the disk.
     stored_settings: Settings,
     stored_session: Option<Session>,
@@ -108,6 +111,7 @@ impl Model {
                 _ => boards.adopt(&recovery.session.boards, &recovery.games, &mut env),
             }
         }
+        let reviews = Reviews::restore(&stored.recoveries, &mut env);
         stored.warnings.into_iter().for_each(|warning| env.tell(Message::Warning(warning)));
         Model {
             stored_settings: env.settings.clone(),
@@ -121,6 +125,7 @@ impl Model {
             engines: Engines::default(),
             export: Export::default(),
             solver: Solver::default(),
+            reviews,
         }
     }
 
@@ -173,6 +178,10 @@ impl Model {
         &self.solver
     }
 
+    pub fn reviews(&self) -> &Reviews {
+        &self.reviews
+    }
+
     /// Whether a game is being written.
     pub fn is_saving(&self) -> bool {
         self.boards.is_saving() || self.my_games.is_writing()
@@ -188,6 +197,7 @@ impl Model {
         }
         self.my_games.settle(&mut self.env);
         self.library.settle(&self.boards, &mut self.env);
+        self.reviews.settle(&self.boards, &mut self.env);
         let is_saving = self.is_saving();
         let quits = self.files.is_ready_to_quit(is_saving);
         // The recovery file comes first: it must know of a write before that begins.
@@ -213,6 +223,7 @@ impl Model {
             Action::Export(action) => self.export.update(action, boards, env),
             Action::Training(action) => self.training.update(action, boards, env),
             Action::Solver(action) => self.solver.update(action, boards, env),
+            Action::Reviews(action) => self.reviews.update(action, boards, env),
             Action::Configure(settings) => env.settings = settings.in_range(),
             Action::Adjust(change) => {
                 change(&mut env.settings);
@@ -247,7 +258,14 @@ impl Model {
     pub fn recovery(&self) -> Recovery {
         let mut games = session::Games::default();
         let boards = self.boards.save(&mut games, self.env.now);
-        Recovery { session: Session { boards, my_games: self.my_games.save(&mut games) }, games }
+        Recovery {
+            session: Session {
+                boards,
+                my_games: self.my_games.save(&mut games),
+                review_all: self.reviews.save(),
+            },
+            games,
+        }
     }
 
     /// How soon time alone changes something, if it will.

@@ -9,6 +9,7 @@ pub mod home;
 pub mod lists;
 mod probe;
 mod recovery;
+pub mod reviews;
 pub mod searches;
 pub mod sound;
 pub mod tables;

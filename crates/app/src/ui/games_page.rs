@@ -11,6 +11,7 @@ use super::widgets::card;
 use super::{Memo, Output};
 use crate::model::files::{FileAction, Format, Subject};
 use crate::model::library::LibraryAction;
+use crate::model::reviews::Batch;
 use crate::model::{Action, Model};
 use crate::words;
 
@@ -45,6 +46,8 @@ fn sources(ui: &mut Ui, current: &Path, model: &Model, out: &mut Output) {
     if model.files().is_pasted(current) && ui.button("Save these games…").clicked() {
         out.act(Action::File(FileAction::SaveAs(Subject::Collection(current.into()), Format::Pgn)));
     }
+    let batch = || Batch { files: vec![current.to_owned()], players: Vec::new() };
+    super::review_all::show(ui, model.reviews(), batch, out);
     for path in paths {
         let button = ui.add(Button::selectable(path == current, words::collection(path)));
         if button.on_hover_text(path.display().to_string()).clicked() {

@@ -18,6 +18,7 @@ mod notices;
 mod panel;
 mod player;
 mod rail;
+mod review_all;
 pub mod stage;
 mod tabs;
 pub mod theme;

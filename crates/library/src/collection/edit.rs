@@ -6,13 +6,14 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use tabiya_core::pgn::{Reader, RecordKind};
+use tabiya_core::Game;
+use tabiya_core::pgn::{Reader, Record, RecordKind};
 use twox_hash::XxHash64;
 
 use super::append::append_texts;
 use crate::StorageError;
 use crate::atomic::Replacement;
-use crate::games::ensure_unpacked;
+use crate::games::{ensure_unpacked, export, line_break};
 use crate::index::Index;
 use crate::index::stamp::{self, Edit, Stamp};
 
@@ -76,6 +77,27 @@ pub fn reorder(index: &Index, numbers: &[u32], before: u32) -> Result<Undo, Stor
         splices.sort_by_key(|it| (it.replaces.start, it.replaces.end));
         Ok(splices)
     })
+}
+
+/// Replaces each game for which `revise` has a new version, and tells how many those are. One that
+/// does not fit its encoding, or that could not be read again, stays as it is.
+pub(crate) fn rewrite(
+    index: &Index,
+    mut revise: impl FnMut(&Record) -> Option<Game>,
+) -> Result<usize, StorageError> {
+    let (mut texts, mut splices) = (index.texts()?, Vec::new());
+    for row in index.rows() {
+        let bytes = texts.with_record(&row, |record| {
+            let text = export(&revise(record)?).ok()?.replace('\n', line_break(record));
+            record.charset().encode(&text).ok().map(|bytes| bytes.to_vec())
+        })?;
+        splices.extend(bytes.map(|bytes| Splice { replaces: row.span(), bytes }));
+    }
+    let count = splices.len();
+    if count > 0 {
+        change(index, index.len(), |_| Ok(splices))?;
+    }
+    Ok(count)
 }
 
 impl Undo {

@@ -11,6 +11,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 pub use append::append_all;
+pub(crate) use edit::rewrite;
 pub use edit::{Undo, delete, reorder};
 pub use merge::{Merged, merge, merge_text};
 use tabiya_core::pgn::{self, Record, RecordKind};

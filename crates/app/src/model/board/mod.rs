@@ -13,7 +13,7 @@ pub mod moves;
 mod opponent;
 pub mod play;
 mod questions;
-mod review;
+pub mod review;
 pub mod scoresheet;
 pub(super) mod start;
 mod turns;
@@ -21,7 +21,7 @@ mod turns;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tabiya_ai::review::Depth;
+use tabiya_ai::review::{Depth, Review};
 use tabiya_core::{Color, Game, Move, NodeId, Position, Setup, Shape};
 use tabiya_study::exercise::Exercise;
 
@@ -32,10 +32,10 @@ use self::editor::Editor;
 use self::endgame::{Endgame, EndgameAction};
 use self::exercise::{ExerciseAction, Solving};
 use self::play::{Play, SavedPlay};
-use self::review::Analysis;
+use self::review::{Analysis, ShownLine};
 use self::scoresheet::Correction;
 use super::Action;
-use super::document::{BoardId, Document, SavedDocument, Step};
+use super::document::{BoardId, Document, Revision, SavedDocument, Step};
 use super::env::Env;
 use super::message::{Message, Topic};
 use super::moves::Gesture;
@@ -53,6 +53,8 @@ pub struct Board {
     coverage: Option<Coverage>,
     /// The shapes drawn since the game was opened, which Esc clears again.
     drawn: Vec<(NodeId, Shape)>,
+    /// Made unasked, for the game as it then was.
+    ready_review: Option<(Revision, Review)>,
 }
 
 enum Mode {
@@ -100,8 +102,8 @@ pub enum BoardAction {
     PlayBestMove,
     Review(Depth),
     CancelReview,
-    /// Plays through the line that starts with this move.
-    ShowLine(NodeId),
+    /// Plays the line through.
+    ShowLine(ShownLine),
     Exercise(ExerciseAction),
     Endgame(EndgameAction),
     /// The editor's new state.
@@ -126,7 +128,7 @@ pub struct SavedBoard {
 
 impl Board {
     fn new(document: Document, bottom: Color) -> Board {
-        let (aids, searches, coverage, drawn) = Default::default();
+        let (aids, searches, coverage, drawn, ready_review) = Default::default();
         Board {
             document,
             bottom,
@@ -135,6 +137,7 @@ impl Board {
             searches,
             coverage,
             drawn,
+            ready_review,
         }
     }
 
@@ -229,7 +232,7 @@ impl Board {
             return;
         }
         let shown = self.shown().0;
-        self.stop_showing_line();
+        self.interrupt_line(&action);
         self.apply(action, env);
         self.forget_stale_correction();
         if self.shown().0 != shown {
@@ -273,11 +276,11 @@ impl Board {
             BoardAction::Toggle(aid) => self.toggle(aid),
             BoardAction::Hint => self.hint(env),
             BoardAction::PlayBestMove => self.play_best_move(env),
-            BoardAction::Review(depth) => self.set_reviewing(self.can_review().then_some(depth)),
+            BoardAction::Review(depth) => self.start_review(depth, env),
             BoardAction::CancelReview => self.set_reviewing(None),
-            BoardAction::ShowLine(first) => self.show_line(first, env),
             BoardAction::Exercise(action) => self.exercise_action(action, env),
             BoardAction::Endgame(_) => {}
+            BoardAction::ShowLine(line) => self.show_line(line, env),
             BoardAction::SetUp(draft) => {
                 if let Mode::Setup(editor) = &mut self.mode {
                     editor.change(*draft);

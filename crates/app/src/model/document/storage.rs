@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tabiya_core::Game;
 use tabiya_library::Origin;
 
 use super::{Document, Revision, Snapshot, Step};
@@ -76,6 +77,15 @@ impl Document {
         let mut links = self.storage.file.iter_mut().chain(&mut self.storage.kept);
         let link = links.find(|link| link.origin.is_same_game(origin));
         link.map(|link| link.origin = origin.clone()).is_some()
+    }
+
+    /// Adds what can be had again at any time, so that the stored copies stay up to date.
+    pub fn supplement(&mut self, change: impl FnOnce(&mut Game)) {
+        let before = Some(self.revision());
+        self.amend(change);
+        let after = Some(self.revision());
+        let links = self.storage.file.iter_mut().chain(&mut self.storage.kept);
+        links.filter(|link| link.revision == before).for_each(|link| link.revision = after);
     }
 
     pub fn is_played(&self) -> bool {

@@ -11,6 +11,7 @@ use tabiya_core::{Game, NodeId};
 use super::boards::SavedBoards;
 use super::document::{Revision, Snapshot};
 use super::my_games::SavedEntry;
+use super::reviews::Batch;
 
 /// All that a window needs to carry on.
 pub struct Recovery {
@@ -24,6 +25,9 @@ pub struct Session {
     pub boards: SavedBoards,
     /// Games on their way to "My games".
     pub my_games: Vec<SavedEntry>,
+    /// The games that "Review all" is working through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review_all: Option<Batch>,
 }
 
 /// The large part. A revision never changes, so each is written once.

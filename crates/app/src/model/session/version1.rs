@@ -79,7 +79,10 @@ impl Session {
             }
         }
         boards.section = if boards.play.is_some() { Section::Play } else { Section::Analyse };
-        (Recovery { session: super::Session { boards, my_games }, games }, unreadable)
+        (
+            Recovery { session: super::Session { boards, my_games, review_all: None }, games },
+            unreadable,
+        )
     }
 }
 

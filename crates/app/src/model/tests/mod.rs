@@ -10,6 +10,7 @@ mod monkey;
 mod playing;
 mod real_files;
 mod recovering;
+mod reviewing;
 mod scoresheet;
 mod tabs;
 mod training;
@@ -31,6 +32,7 @@ use super::boards::{BoardsAction, Placement};
 use super::document::{CommentSide, Document, Step};
 use super::files::{FileAction, Prompt};
 use super::record::RatedGame;
+use super::reviews::ReviewTask;
 use super::search::{Answer, Job, Lane, Reply, Thought};
 use super::session::Recovery;
 use super::settings::Settings;
@@ -50,6 +52,8 @@ pub struct Table {
     pub folder: TempDir,
     now: Duration,
     jobs: HashMap<Lane, Job>,
+    /// What the reviewer was told, and has yet to do.
+    reviews: Vec<ReviewTask>,
     sounds: Vec<Sound>,
     rated: Vec<RatedGame>,
     home: Option<Home>,
@@ -85,6 +89,7 @@ impl Table {
             folder,
             now,
             jobs,
+            reviews: Vec::new(),
             sounds,
             rated,
             home: Some(home),
@@ -121,6 +126,7 @@ impl Table {
             match effect {
                 Effect::Search(lane, job) => drop(self.jobs.insert(lane, *job)),
                 Effect::Stop(lane) => drop(self.jobs.remove(&lane)),
+                Effect::Review(task) => self.reviews.push(task),
                 Effect::Sound(sound, _) => self.sounds.push(sound),
                 Effect::Rate(game) => self.rated.push(game),
                 Effect::Remember(recovery) => self.recovery = Some(recovery),

@@ -10,6 +10,7 @@ use tabiya_library::list::{Index, Progress, Query};
 use super::*;
 use crate::model::board::aids::Aid;
 use crate::model::board::exercise::ExerciseAction;
+use crate::model::board::review::ShownLine;
 use crate::model::board::scoresheet::Correction;
 use crate::model::document::BoardId;
 use crate::model::files::{Format, IfExists, Subject};
@@ -353,10 +354,10 @@ impl Monkey {
                 A::PlayBestMove,
                 A::Review(Depth::Quick),
                 A::CancelReview,
-                A::ShowLine(node),
                 A::Correct(Correction::Replace, node),
                 A::Correct(Correction::Insert, node),
                 A::StopCorrecting,
+                A::ShowLine(ShownLine { about: node, nodes: vec![NodeId::ROOT, node] }),
                 A::CancelPremove,
             ]),
         })

@@ -28,6 +28,7 @@ use self::fen::FenField;
 use self::games::FileGames;
 use self::move_entry::MoveEntry;
 use self::notes::NotesTab;
+use self::review::Reviewed;
 use super::command::Command;
 use super::move_list::MoveList;
 use super::theme::{Palette, space};
@@ -73,8 +74,8 @@ pub struct SidePanel {
     notes: NotesTab,
     fen: FenField,
     games: FileGames,
-    summary: Memo<Revision, Option<Summary>>,
     departure: Memo<(Revision, u64), Option<departure::Note>>,
+    reviewed: Memo<Revision, Option<Reviewed>>,
     opening: Memo<(Revision, NodeId), Option<String>>,
     /// What the chosen tab last made way for: a review of this board, and the list of this file.
     reviewing: Option<BoardId>,
@@ -84,9 +85,12 @@ pub struct SidePanel {
 impl SidePanel {
     /// The game's review, unless it would spoil a game or an exercise.
     pub fn summary(&mut self, view: View) -> Option<&Summary> {
-        let summary =
-            self.summary.get(view.document.revision(), || Summary::of(view.document.game()));
-        summary.as_ref().filter(|_| view.board.is_analysis())
+        self.reviewed(view).map(|reviewed| &reviewed.summary)
+    }
+
+    fn reviewed(&mut self, view: View) -> Option<&Reviewed> {
+        let reviewed = self.reviewed.get(view.document.revision(), || Reviewed::of(view));
+        reviewed.as_ref().filter(|_| view.board.is_analysis())
     }
 
     pub fn run(&mut self, command: Command) {
@@ -196,11 +200,11 @@ impl SidePanel {
         let is_cramped = ui.available_height() < CRAMPED + 60.0;
         let is_writing = self.tabs[usize::from(self.is_analysis)] == Tab::Notes;
         let banner = Banner::current(view, self.resigning);
-        match (banner, self.summary(view)) {
+        match (banner, self.reviewed(view)) {
             (None | Some(Banner::Ended(_)), Some(_))
                 if is_cramped && (is_writing || view.board.aids().lines) => {}
-            (None | Some(Banner::Ended(_)), Some(summary)) => {
-                above(ui, "verdict", |ui| verdict::show(ui, summary, view, out));
+            (None | Some(Banner::Ended(_)), Some(reviewed)) => {
+                above(ui, "verdict", |ui| verdict::show(ui, reviewed, view, out));
             }
             (Some(banner), _) => {
                 let place = if banner.leads(view) { Panel::top } else { Panel::bottom };
@@ -237,7 +241,7 @@ impl SidePanel {
         });
         match (shown, list) {
             (Tab::Moves, _) => self.moves(ui, view, model, out),
-            (Tab::Review, _) => scrolled(ui, |ui| review::show(ui, self.summary(view), view, out)),
+            (Tab::Review, _) => scrolled(ui, |ui| review::show(ui, self.reviewed(view), view, out)),
             (Tab::Notes, _) => scrolled(ui, |ui| self.notes.show(ui, view, out)),
             (Tab::Games, Some(list)) => {
                 let is_pasted = model.files().is_pasted(&list.path);
