@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::endgame::Lesson;
 use crate::history::History;
 use crate::repertoire::Repertoire;
 use crate::schedule::{Card, Day, Item, Kind};
@@ -162,7 +163,7 @@ impl Trainer {
                 Kind::Mistake => self.history.mistake(item).is_some(),
                 Kind::Repertoire => self.repertoires.iter().any(|it| it.has_item(item)),
                 Kind::Puzzle => self.history.failed_puzzle(item).is_some(),
-                Kind::Endgame => true,
+                Kind::Endgame => Lesson::of(item).is_some(),
             }
     }
 }

@@ -14,6 +14,7 @@ use super::keys::Focus;
 use super::theme::{Palette, space};
 use super::train::TrainSection;
 use super::{Output, keys, menu, notices, rail, tabs};
+use crate::model::board::endgame::EndgameAction;
 use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::{Board, BoardAction};
 use crate::model::boards::BoardsAction;
@@ -143,6 +144,9 @@ fn escape(model: &Model) -> Option<Action> {
         }
         (Some(board), _) if board.exercise().is_some() => {
             on_board(BoardAction::Exercise(ExerciseAction::Close))
+        }
+        (Some(board), _) if board.is_lesson() => {
+            on_board(BoardAction::Endgame(EndgameAction::Close))
         }
         _ => on_board(BoardAction::AnswerUnrating(false)),
     }

@@ -87,9 +87,9 @@ impl Lesson {
         Item::new(Kind::Endgame, &self.position())
     }
 
-    /// The lesson after it.
-    pub fn next(&self) -> Option<&'static Self> {
-        LESSONS.iter().skip_while(|&lesson| lesson != self).nth(1)
+    /// Its place in the course, from 0.
+    pub fn index(&self) -> usize {
+        LESSONS.iter().take_while(|&lesson| lesson != self).count()
     }
 
     /// Its position, with the user to move.

@@ -55,6 +55,7 @@ pub struct Practice {
     grade: Grade,
     is_graded: bool,
     result: Option<(Item, Grade)>,
+    /// Only the rules end it, and none of a lesson's short cuts.
     plays_to_the_end: bool,
 }
 
@@ -277,9 +278,9 @@ impl Practice {
         self.goal
     }
 
-    /// Whether only the rules end it, and none of a lesson's short cuts.
-    pub fn plays_to_the_end(&self) -> bool {
-        self.plays_to_the_end
+    /// The moves that count towards [`HOLD_MOVES`], if holding for so long is enough.
+    pub fn moves_held(&self) -> Option<usize> {
+        (self.goal == Some(Goal::Hold) && !self.plays_to_the_end).then(|| self.own_moves())
     }
 
     /// How things stood at the user's last turn.

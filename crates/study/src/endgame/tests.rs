@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use tabiya_ai::endgame::{Ending, Tables, Wdl};
+use tabiya_ai::endgame::{Ending, Outcome, Tables, Wdl};
 use tabiya_ai::{Builtin, Stop};
-use tabiya_core::{Color, Position, Status};
+use tabiya_core::{Color, Move, Position, Status};
 
 use super::course::{Fresh, parse, turned};
 use super::*;
@@ -164,4 +164,56 @@ fn without_their_tables_the_engine_judges_lucena_and_philidor() {
     settle(&mut philidor);
     play(&mut philidor, "Rb3");
     assert_eq!(*philidor.stage(), Stage::Asking);
+}
+
+/// The rook endings' verdicts, and how the engine judges them for a user who has not solved them:
+/// along a game of random right moves, it is shown each of those and one wrong move in its place.
+#[test]
+#[ignore = "solves rook and pawn against rook, in the folder that TABLES names"]
+fn the_rook_lessons_agree_with_the_five_piece_tables() {
+    let solved = Tables::in_folder(std::env::var_os("TABLES").unwrap());
+    let (stop, mut rng) = (Stop::default(), fastrand::Rng::with_seed(1));
+    let mut stopped = [Vec::new(), Vec::new()];
+    for lesson in Lesson::all().iter().filter(|lesson| lesson.chapter == Chapter::Rooks) {
+        solved.prepare(Ending::of(&lesson.position()).unwrap(), &stop, &|_| {}).unwrap();
+        let Fresh::Listed(fens) = lesson.fresh else { panic!() };
+        for position in fens.iter().map(|fen| parse(fen)).chain([lesson.position()]) {
+            let wanted = if lesson.goal == Goal::Win { Wdl::Win } else { Wdl::Draw };
+            assert_eq!(solved.probe(&position).unwrap().wdl(), wanted, "{position:?}");
+        }
+
+        let mut practice = start(lesson.title);
+        while *practice.stage() == Stage::Asking && practice.own_moves() < HOLD_MOVES {
+            let position = practice.position();
+            let solution = solved.solve(&position, &stop).unwrap();
+            let (right, wrong) = solution.moves.split_at(solution.keeping().count());
+            let mut is_stopped = |moves: &[(Move, Outcome)]| {
+                let (mut trial, mv) = (practice.clone(), rng.choice(moves)?.0);
+                trial.attempt(mv);
+                settle(&mut trial);
+                let is_stopped =
+                    matches!(trial.stage(), Stage::Stopped(_) | Stage::Done(End::SlippedEarlier));
+                println!(
+                    "{} {} {} right {} stopped {is_stopped} {:?}",
+                    lesson.title,
+                    position.fen(),
+                    position.san(mv),
+                    solution.after(mv).unwrap().wdl() == solution.outcome.wdl(),
+                    trial.standing().map(|it| it.score)
+                );
+                Some((is_stopped, trial))
+            };
+            stopped[1].extend(is_stopped(wrong).map(|it| it.0));
+            let (is_stopped, trial) = is_stopped(right).unwrap();
+            stopped[0].push(is_stopped);
+            practice = trial;
+        }
+    }
+    for (name, moves) in ["right", "wrong"].iter().zip(stopped) {
+        println!(
+            "{} of {} {name} moves stopped",
+            moves.iter().filter(|&&it| it).count(),
+            moves.len()
+        );
+    }
 }

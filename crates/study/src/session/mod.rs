@@ -8,6 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tabiya_ai::review::Reason;
 
+use crate::endgame::{Lesson, Practice, Variant};
 use crate::exercise::{Exercise, Stage, Subject};
 use crate::history::Event;
 use crate::puzzle::{Puzzle, Puzzles, Theme};
@@ -35,6 +36,8 @@ pub enum Plan {
     Streak,
     /// A part of a repertoire. To learn is to be shown each line before being asked for it.
     Lines { repertoire: Arc<Repertoire>, scope: Box<Scope>, learn: bool },
+    /// The endgame course, from this lesson on.
+    Endgames(&'static Lesson),
     /// These, in order.
     Exercises(Arc<[Exercise]>),
 }
@@ -50,8 +53,7 @@ impl Plan {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
     Exercise(Box<Exercise>),
-    /// A position of the endgame course, which is played out and graded there.
-    Endgame(Item),
+    Endgame(Box<Practice>),
 }
 
 /// How a session has gone so far.
@@ -189,6 +191,14 @@ impl Session {
         results.into_iter().map(event).chain(streak).collect()
     }
 
+    /// The same for the endgame in hand.
+    pub fn record_endgame(&mut self, practice: &mut Practice) -> Option<Event> {
+        let (item, grade) = practice.take_result()?;
+        self.score.total += 1;
+        self.score.right += u32::from(grade.is_success());
+        Some(Event::Review { item, grade })
+    }
+
     fn choose(&mut self, trainer: &Trainer, today: Day) -> Option<Task> {
         let rating = trainer.history.puzzle_rating().rating as u16;
         let exercise = match self.plan.clone() {
@@ -220,6 +230,10 @@ impl Session {
             Plan::Streak => return None,
             Plan::Lines { repertoire, learn, .. } => {
                 self.line(&repertoire, learn, trainer, today)?
+            }
+            Plan::Endgames(first) => {
+                let lesson = Lesson::all().get(first.index() + self.count)?;
+                return Some(Practice::of_lesson(lesson, Variant::Original).into());
             }
             Plan::Exercises(all) => all.get(self.count)?.clone(),
         };
@@ -271,6 +285,12 @@ impl Session {
 fn review(item: Item, trainer: &Trainer) -> Option<Exercise> {
     let mistake = trainer.history.mistake(item).cloned().map(Exercise::mistake);
     mistake.or_else(|| trainer.history.failed_puzzle(item).cloned().map(Exercise::puzzle))
+}
+
+impl From<Practice> for Task {
+    fn from(practice: Practice) -> Self {
+        Self::Endgame(Box::new(practice))
+    }
 }
 
 impl From<Exercise> for Task {

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::{Session, Task, review};
+use crate::endgame::{Lesson, Practice, Variant};
 use crate::puzzle::Puzzles;
 use crate::schedule::{Day, Item, Kind};
 use crate::trainer::{DAILY_PUZZLES, Queue, Trainer};
@@ -30,7 +31,10 @@ impl Session {
         match kind {
             Kind::Mistake | Kind::Puzzle => review(item, trainer).map(Task::from),
             Kind::Repertoire => self.line_with(item, queue, trainer),
-            Kind::Endgame => Some(Task::Endgame(item)),
+            Kind::Endgame => {
+                let variant = Variant::Fresh(self.rng.u64(..));
+                Some(Practice::of_lesson(Lesson::of(item)?, variant).into())
+            }
         }
     }
 

@@ -7,14 +7,17 @@ use tabiya_study::endgame::{self, Practice, Stage, Variant};
 
 use super::edit::Edit;
 use super::ending::follow_rules;
+use super::exercise::ExerciseAction;
 use super::{Board, BoardAction, Mode};
 use crate::look::Sound;
+use crate::model::Action;
 use crate::model::document::{Document, Step, set_tag};
 use crate::model::env::Env;
 use crate::model::message::Announcement;
 use crate::model::moves::add_line;
 use crate::model::search::{Answer, Ask, Lane, Question};
 use crate::model::terms::TABIYA;
+use crate::model::training::TrainingAction;
 
 /// The computer's reply waits this long, so that the eye can follow it.
 const REPLY_PAUSE: Duration = Duration::from_millis(400);
@@ -31,8 +34,10 @@ pub enum EndgameAction {
     Restart,
     /// Sets the lesson afresh, in another form.
     Vary(Variant),
-    /// Makes it an analysis board, with the moves that were played and tried.
-    Leave,
+    /// Shows the moves that were played and tried on an analysis board.
+    Analyse,
+    /// Ends a lesson's session. A position of the user's own stays, for analysis.
+    Close,
 }
 
 impl Endgame {
@@ -63,6 +68,15 @@ impl Board {
 
     pub fn practice(&self) -> Option<&Practice> {
         if let Mode::Endgame(endgame) = &self.mode { Some(&endgame.practice) } else { None }
+    }
+
+    /// Whether it has a position of the course on it, which only Train's board can.
+    pub fn is_lesson(&self) -> bool {
+        self.practice().is_some_and(|practice| practice.lesson().is_some())
+    }
+
+    pub(in crate::model) fn practice_mut(&mut self) -> Option<&mut Practice> {
+        if let Mode::Endgame(endgame) = &mut self.mode { Some(&mut endgame.practice) } else { None }
     }
 
     /// The user's own shapes during a practice.
@@ -106,15 +120,24 @@ impl Board {
             BoardAction::Edit(Edit::ClearDrawn | Edit::ClearShapes) => sketch.shapes.clear(),
             BoardAction::Endgame(EndgameAction::Restart) => practice.restart(),
             BoardAction::Endgame(EndgameAction::Vary(variant)) => practice.vary(variant),
-            BoardAction::Endgame(EndgameAction::Leave) => return self.leave_practice(),
+            BoardAction::Exercise(ExerciseAction::Next) if practice.lesson().is_some() => {
+                env.then(Action::Training(TrainingAction::Next))
+            }
+            BoardAction::Endgame(EndgameAction::Analyse) if practice.lesson().is_some() => {
+                env.then(Action::Training(TrainingAction::Analyse))
+            }
+            BoardAction::Endgame(EndgameAction::Analyse | EndgameAction::Close) => {
+                return self.close_practice(env);
+            }
             _ => {}
         }
         self.follow_practice(env);
     }
 
-    pub(super) fn leave_practice(&mut self) {
-        if self.practice().is_some() {
-            self.document.forget_history();
+    pub(super) fn close_practice(&mut self, env: &mut Env) {
+        if self.is_lesson() {
+            env.then(Action::Training(TrainingAction::Stop));
+        } else if self.practice().is_some() {
             self.mode = Mode::Analysis(Default::default());
         }
     }
@@ -161,7 +184,7 @@ impl Board {
             end
         };
         let Some(end) = self.change(env, |game| follow_rules(game, false, add)) else {
-            return self.leave_practice();
+            return self.close_practice(env);
         };
         self.document.forget_history();
         self.document.step(Step::To(end));

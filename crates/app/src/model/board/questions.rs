@@ -81,7 +81,7 @@ impl Board {
             Lane::Hint => self.aids.hint = None,
             Lane::Judge => {
                 self.close_exercise(env);
-                self.leave_practice();
+                self.close_practice(env);
                 self.play_on();
             }
             Lane::Review => self.set_reviewing(None),

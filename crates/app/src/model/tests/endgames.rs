@@ -1,12 +1,14 @@
 //! The tables in analysis, playing a position out, and the computer's resignation.
 
 use tabiya_ai::endgame::{Ending, Outcome};
-use tabiya_study::endgame::{End, Goal, Stage};
+use tabiya_study::endgame::{End, Goal, Lesson, Question, Stage, Variant};
+use tabiya_study::session::{Plan, Session, Task};
 
 use super::*;
 use crate::model::board::aids::Aid;
 use crate::model::board::endgame::EndgameAction;
 use crate::model::tables::SolverAction;
+use crate::model::training::TrainingAction;
 
 const OPPOSITION: &str = "8/8/4k3/8/8/4K3/4P3/8 w - - 0 1";
 const LUCENA: &str = "1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1";
@@ -106,7 +108,7 @@ fn a_position_is_played_out_to_mate_and_a_slip_stays_as_a_variation() {
     table.practise_best();
     assert_eq!(*table.stage(), Stage::Done(End::Over(tabiya_core::Status::Checkmate)));
 
-    table.on_board(BoardAction::Endgame(EndgameAction::Leave));
+    table.on_board(BoardAction::Endgame(EndgameAction::Analyse));
     assert!(table.board().is_analysis() && table.result() == GameResult::WhiteWins);
     assert!(table.movetext().contains("(1. Kd3)"), "{}", table.movetext());
     assert_eq!(table.model.boards().tabs().len(), 2);
@@ -146,4 +148,27 @@ fn the_computer_plays_on_if_told_to_and_in_a_game_that_began_as_an_ending() {
     let mut table = Table::analysing(OPPOSITION);
     table.boards(BoardsAction::PlayFromHere);
     assert!(play_on(table, ["Ke4", "Kd6"]));
+}
+
+#[test]
+fn a_lesson_is_graded_once_and_comes_back_on_the_schedule_as_another_position() {
+    let lesson = Lesson::all().iter().find(|it| it.title == "Take the opposition").unwrap();
+    let mut table = Table::new();
+    table.act(Action::Training(TrainingAction::Start(Plan::Endgames(lesson))));
+    table.let_practice_think();
+    table.practise("Kd3");
+    table.on_board(BoardAction::Endgame(EndgameAction::Vary(Variant::ColorsSwapped)));
+    table.let_practice_think();
+    assert_eq!(table.board().bottom(), Color::Black);
+    table.practise_best();
+    table.on_board(BoardAction::Endgame(EndgameAction::Close));
+    let score = table.model.training().outcome().unwrap().score;
+    assert_eq!((score.right, score.total), (0, 1));
+
+    let (trainer, today) = (table.model.training().trainer(), table.model.training().today());
+    assert_eq!(trainer.queue(today.plus(1)).due, [lesson.item()]);
+    let mut session = Session::new(Plan::Today, 1);
+    let mut tasks = std::iter::from_fn(|| session.next(trainer, today.plus(1)));
+    assert!(tasks.any(|task| matches!(task, Task::Endgame(practice)
+        if matches!(practice.question(), Some(Question::Fresh(fresh, _)) if *fresh == lesson))));
 }

@@ -36,6 +36,7 @@ pub enum TrainPage {
     Mistakes,
     Repertoires,
     Puzzles,
+    Endgames,
 }
 
 pub enum TrainingAction {

@@ -86,7 +86,7 @@ impl Training {
         }
         let board = match run.session.next(&self.trainer, self.today) {
             None => return self.stop(boards),
-            Some(Task::Endgame(_)) => return self.set_task(boards, env),
+            Some(Task::Endgame(practice)) => Board::practising(*practice, env),
             Some(Task::Exercise(exercise)) => {
                 let is_brisk = matches!(exercise.subject(), Subject::Line { .. })
                     || *run.session.plan() == Plan::Streak;
@@ -104,6 +104,11 @@ impl Training {
     }
 
     pub(super) fn take_results(&mut self, boards: &mut Boards, env: &mut Env) {
+        let practice = boards.training_mut().and_then(Board::practice_mut);
+        if let Some((run, practice)) = self.run.as_mut().zip(practice) {
+            let event = run.session.record_endgame(practice);
+            return self.record(event, env);
+        }
         let exercise = boards.training_mut().and_then(Board::exercise_mut);
         let Some((run, exercise)) = self.run.as_mut().zip(exercise) else { return };
         let before = run.session.score();
@@ -117,9 +122,12 @@ impl Training {
 
 /// Opens the line of the exercise on screen in a tab. The session waits.
 pub(super) fn analyse(boards: &mut Boards, env: &mut Env) {
-    let Some(solving) = boards.shown().and_then(Board::exercise) else { return };
-    let (game, node) = solving.exercise().to_game();
-    let board = Board::analysing_at(game, node, solving.exercise().solver(), env);
+    let Some(shown) = boards.shown() else { return };
+    let (game, node) = match shown.exercise() {
+        Some(solving) => solving.exercise().to_game(),
+        None => (shown.document().game().clone(), shown.document().cursor()),
+    };
+    let board = Board::analysing_at(game, node, shown.bottom(), env);
     boards.open(board, Placement::NewTab, env);
 }
 

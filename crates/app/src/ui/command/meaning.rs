@@ -48,7 +48,7 @@ impl Command {
             _ if board.editor().is_some() || board.diagram().is_some() => false,
 
             Command::Hint => may_move,
-            Command::NextExercise => board.exercise().is_some(),
+            Command::NextExercise => board.exercise().is_some() || board.is_lesson(),
             Command::PlayBest | Command::Go(Step::Forward)
                 if let Some(solving) = board.exercise() =>
             {
@@ -66,7 +66,7 @@ impl Command {
             Command::TakeBack | Command::Go(Step::Back) if board.practice().is_some() => {
                 board.can_undo()
             }
-            Command::Save | Command::SaveAs | Command::CopyPgn => true,
+            Command::Save | Command::SaveAs | Command::CopyPgn => !board.is_lesson(),
             _ if board.practice().is_some() => false,
 
             Command::PlayOut => board.can_play_out(),

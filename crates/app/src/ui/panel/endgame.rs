@@ -1,131 +1,158 @@
-//! A position that is being played out: its lesson, how it is going, and what can be done next.
+//! A position that is being played out: how it is going, its lesson, and what can be done next.
 
-use egui::{Button, Label, Response, RichText, Sides, Ui};
-use tabiya_core::{Color, NodeId, Status};
-use tabiya_study::endgame::{End, Goal, HOLD_MOVES, Practice, Question, Stage, Variant};
+use egui::{Color32, Label, Response, RichText, Sides, Ui};
+use tabiya_core::Status;
+use tabiya_study::endgame::{End, Goal, HOLD_MOVES, Lesson, Practice, Question, Stage, Variant};
+use tabiya_study::moves::numbered;
 
-use super::banner::offer;
+use super::{above, below, scrolled};
 use crate::model::board::BoardAction;
 use crate::model::board::endgame::EndgameAction;
 use crate::model::board::ending::Reason;
-use crate::model::moves::{move_at, numbered};
-use crate::ui::theme::{Palette, space};
-use crate::ui::widgets::{Icon, caption, choice_button, icon_button, strong};
+use crate::model::board::exercise::ExerciseAction;
+use crate::ui::theme::{self, Palette, size, space};
+use crate::ui::widgets::{Icon, caption, choice_button, icon_button};
 use crate::ui::{Output, View, announce};
 
-const RESTART: BoardAction = BoardAction::Endgame(EndgameAction::Restart);
-const LEAVE: BoardAction = BoardAction::Endgame(EndgameAction::Leave);
-
 pub fn show(ui: &mut Ui, practice: &Practice, view: View, out: &mut Output) {
-    let title = practice.lesson().map_or("Play it out", |lesson| lesson.title);
-    let heading = |ui: &mut Ui| ui.add(Label::new(RichText::new(title).heading()).wrap());
-    let close = |ui: &mut Ui| icon_button(ui, Icon::X, "Stop playing it out");
-    if Sides::new().shrink_left().show(ui, heading, close).1.clicked() {
-        out.on_board(LEAVE);
-    }
-    if let Some(lesson) = practice.lesson() {
-        say(ui, lesson.text);
-    }
-    ui.separator();
-    match practice.stage() {
-        Stage::Waiting(_) | Stage::Asking => task(ui, practice, out),
-        Stage::Stopped(slip) => {
-            announce(&say(ui, strong(slip.verdict()).color(Palette::of(ui).danger)));
-            say(ui, slip.explanation());
-            let back = ("Take it back", BoardAction::TakeBack);
-            match practice.can_play_on() {
-                true => offer(ui, [back, ("Play on", BoardAction::PlayOn)], out),
-                false => offer(ui, [back], out),
-            };
+    above(ui, "practice", |ui| heading(ui, practice.lesson(), out));
+    below(ui, "practice buttons", |ui| buttons(ui, practice, out));
+    scrolled(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = space::XS + 2.0;
+        let (headline, color, detail) = status(practice, Palette::of(ui));
+        announce(&say(
+            ui,
+            RichText::new(headline).font(theme::bold(size::BODY + 2.0)).color(color),
+        ));
+        announce(&say(ui, detail));
+        if let Some(lesson) = practice.lesson() {
+            ui.separator();
+            say(ui, lesson.text);
+            variants(ui, view, out);
         }
-        Stage::Done(end) => done(ui, practice, *end, out),
-    }
-    if practice.lesson().is_some() {
-        variants(ui, view, out);
-    }
-    moves(ui, view);
+        say(ui, caption(numbered(practice.start(), practice.moves())));
+    });
 }
 
-fn task(ui: &mut Ui, practice: &Practice, out: &mut Output) {
+fn heading(ui: &mut Ui, lesson: Option<&Lesson>, out: &mut Output) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let title = |ui: &mut Ui| ui.heading(lesson.map_or("Play it out", |lesson| lesson.title));
+    let close = |ui: &mut Ui| icon_button(ui, Icon::X, "Stop playing it out").clicked();
+    if Sides::new().shrink_left().wrap().show(ui, title, close).1 {
+        out.on_board(BoardAction::Endgame(EndgameAction::Close));
+    }
+    if let Some(lesson) = lesson {
+        let place = format!("{} of {}", lesson.index() + 1, Lesson::all().len());
+        ui.add(Label::new(caption(format!("{place} · {}", lesson.chapter.title()))).truncate());
+    }
+}
+
+/// The one thing to know just now, its colour, and a sentence on it.
+fn status(practice: &Practice, palette: &Palette) -> (String, Color32, String) {
     let user = practice.user();
-    let goal = match (practice.question(), practice.goal()) {
-        (Some(Question::Fresh(..)), _) => "Finding a position…".to_owned(),
-        (_, None) => "Working it out…".to_owned(),
-        (_, Some(Goal::Win)) => format!("Win with {user}."),
-        (_, Some(Goal::Hold)) => format!("Hold the draw with {user}."),
-        (_, Some(Goal::Resist)) => format!("{user} is worse. Resist for as long as you can."),
-    };
-    announce(&say(ui, strong(goal)));
-    say(ui, caption(progress(practice)));
-    ui.horizontal_wrapped(|ui| {
-        for (name, applies, action) in [
-            ("Hint", practice.has_hints(), BoardAction::Hint),
-            ("Undo", practice.can_take_back(), BoardAction::TakeBack),
-            ("Restart", practice.can_take_back(), RESTART),
-        ] {
-            if ui.add_enabled(applies, Button::new(name)).clicked() {
-                out.on_board(action);
-            }
+    let task = match (practice.stage(), practice.goal()) {
+        (Stage::Stopped(slip), _) => return (slip.verdict(), palette.danger, slip.explanation()),
+        (&Stage::Done(end), _) => {
+            let has_succeeded = practice.has_succeeded() == Some(true);
+            let (headline, detail) = outcome(practice, end, has_succeeded);
+            let color = if has_succeeded { palette.good } else { palette.danger };
+            return (headline.into(), color, detail);
         }
-    });
+        (Stage::Waiting(Question::Fresh(..)), _) => "Finding a position…".into(),
+        (_, None) => "Working it out…".into(),
+        (_, Some(Goal::Win)) => format!("Win with {user}"),
+        (_, Some(Goal::Hold)) => format!("Hold the draw with {user}"),
+        (_, Some(Goal::Resist)) => format!("Resist with {user}"),
+    };
+    (task, palette.text, hint(practice).unwrap_or_else(|| progress(practice)))
+}
+
+/// The hint in words, which the board also shows.
+fn hint(practice: &Practice) -> Option<String> {
+    let (shape, position) = (practice.shape()?, practice.position());
+    Some(match shape.is_circle() {
+        true => {
+            format!("Hint: move the {} on {}.", position.role_at(shape.from)?.name(), shape.from)
+        }
+        false => format!("Play {}.", position.san(practice.standing()?.best?)),
+    })
 }
 
 fn progress(practice: &Practice) -> String {
     let Some(standing) = practice.standing() else { return "One moment…".into() };
-    let mate = standing.exact.map(|outcome| (outcome, outcome.moves_to_mate()));
-    let mut text = match (mate, practice.goal()) {
-        (Some((outcome, Some(moves))), _)
-            if outcome.may_exceed_fifty_moves(&practice.position()) =>
-        {
+    let Some(outcome) = standing.exact else {
+        return match practice.moves_held() {
+            Some(moves) => format!("{moves} of {HOLD_MOVES} moves held, as the engine sees it."),
+            None => "The engine judges your moves.".into(),
+        };
+    };
+    match (outcome.moves_to_mate(), practice.moves_held()) {
+        (Some(moves), _) if outcome.may_exceed_fifty_moves(&practice.position()) => {
             format!("Mate in {moves} with best play, if the 50-move rule allows.")
         }
-        (Some((_, Some(moves))), _) => format!("Mate in {moves} with best play."),
-        (Some(_), _) => "A draw with best play.".into(),
-        (None, _) => "Judged by the engine.".into(),
-    };
-    if practice.goal() == Some(Goal::Hold) && !practice.plays_to_the_end() {
-        text += &format!(" {} of {HOLD_MOVES} moves held.", practice.own_moves());
+        (Some(moves), _) => format!("Mate in {moves} with best play."),
+        (None, Some(moves)) => format!("{moves} of {HOLD_MOVES} moves held."),
+        (None, None) => "A draw with best play.".into(),
     }
-    text
 }
 
-fn done(ui: &mut Ui, practice: &Practice, end: End, out: &mut Output) {
-    let (palette, moves) = (Palette::of(ui), practice.own_moves());
-    let has_succeeded = practice.has_succeeded() == Some(true);
-    let (headline, detail) = match end {
-        End::Over(Status::Checkmate) if has_succeeded => (
-            "You won",
-            match practice.par() {
-                Some(par) if usize::from(par) < moves => {
-                    format!("Mate in {moves} moves. Best play needs {par}.")
-                }
-                Some(_) => format!("Mate in {moves}, as fast as can be."),
-                None => format!("Mate in {moves}."),
-            },
-        ),
-        End::Over(Status::Checkmate) => ("You lost", "Checkmate.".into()),
-        End::Over(status) if has_succeeded => {
-            ("You held the draw", format!("{}.", Reason::Rule(status)))
+fn outcome(practice: &Practice, end: End, has_succeeded: bool) -> (&'static str, String) {
+    let moves = practice.own_moves();
+    let headline = match (end, has_succeeded) {
+        (End::Over(Status::Checkmate) | End::Converted, true) => "You won",
+        (End::Over(Status::Checkmate), false) => "You lost",
+        (_, true) => "You held the draw",
+        (End::SlippedEarlier, _) => "It has slipped away",
+        (_, false) => "Only a draw",
+    };
+    let detail = match (end, practice.par().map(usize::from)) {
+        (End::Over(Status::Checkmate), Some(par)) if has_succeeded && par < moves => {
+            format!("Mate in {moves}. Best play needs {par}.")
         }
-        End::Over(status) => ("Only a draw", format!("{}.", Reason::Rule(status))),
-        End::Converted => ("You won", "The rest is easy.".into()),
-        End::Held => ("You held the draw", "There is no way through.".into()),
-        End::SlippedEarlier => (
-            "It has slipped away",
-            "The engine sees only now that an earlier move was wrong.".into(),
-        ),
+        (End::Over(Status::Checkmate), Some(_)) if has_succeeded => {
+            format!("Mate in {moves}, as fast as can be.")
+        }
+        (End::Over(status), _) => format!("{}.", Reason::Rule(status)),
+        (End::Converted, _) => "The rest is simple.".into(),
+        (End::Held, _) => "They have no way through.".into(),
+        (End::SlippedEarlier, _) => {
+            "The engine sees only now that an earlier move was wrong.".into()
+        }
     };
-    let color = if has_succeeded { palette.good } else { palette.danger };
-    announce(&say(ui, RichText::new(headline).heading().color(color)));
-    say(ui, detail);
-    let mut choices = match has_succeeded {
-        true => vec![("Analyse", LEAVE), ("Again", RESTART)],
-        false => vec![("Try again", RESTART), ("Undo", BoardAction::TakeBack), ("Analyse", LEAVE)],
+    (headline, detail)
+}
+
+fn buttons(ui: &mut Ui, practice: &Practice, out: &mut Output) {
+    let restart = BoardAction::Endgame(EndgameAction::Restart);
+    let analyse = ("Analyse", BoardAction::Endgame(EndgameAction::Analyse));
+    let next =
+        |name| practice.lesson().map(|_| (name, BoardAction::Exercise(ExerciseAction::Next)));
+    let play_on = practice.can_play_on().then_some(("Play on", BoardAction::PlayOn));
+    let undo = Some(("Undo", BoardAction::TakeBack));
+    let choices = match (practice.stage(), practice.has_succeeded()) {
+        (Stage::Stopped(_), _) => vec![Some(("Take it back", BoardAction::TakeBack)), play_on],
+        (_, Some(true)) => vec![next("Next"), Some(analyse), Some(("Again", restart)), play_on],
+        (_, Some(false)) => {
+            vec![Some(("Again", restart)), undo, Some(analyse), play_on, next("Next")]
+        }
+        (_, None) => {
+            vec![Some(("Hint", BoardAction::Hint)), undo, next("Skip").or(Some(("Again", restart)))]
+        }
     };
-    choices.extend(practice.can_play_on().then_some(("Play on", BoardAction::PlayOn)));
+    let is_under_way = matches!(practice.stage(), Stage::Waiting(_) | Stage::Asking);
+    ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
     ui.horizontal_wrapped(|ui| {
-        for (index, (name, action)) in choices.into_iter().enumerate() {
-            if choice_button(ui, name, index == 0).clicked() {
+        for (index, (name, action)) in choices.into_iter().flatten().enumerate() {
+            let applies = match action {
+                BoardAction::Hint => practice.has_hints(),
+                BoardAction::TakeBack => practice.can_take_back(),
+                _ => true,
+            };
+            let is_pressed = match applies {
+                true => choice_button(ui, name, index == 0 && !is_under_way).clicked(),
+                false => ui.add_enabled(false, egui::Button::new(name)).clicked(),
+            };
+            if is_pressed {
                 out.on_board(action);
             }
         }
@@ -133,33 +160,18 @@ fn done(ui: &mut Ui, practice: &Practice, end: End, out: &mut Output) {
 }
 
 fn variants(ui: &mut Ui, view: View, out: &mut Output) {
-    ui.separator();
-    let fresh = Variant::Fresh(view.env.now.as_nanos() as u64);
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(space::M, 0.0);
         for (name, variant) in [
-            ("New position", fresh),
-            ("Mirrored", Variant::Mirrored),
-            ("Colours swapped", Variant::ColorsSwapped),
+            ("New position", Variant::Fresh(view.env.now.as_nanos() as u64)),
+            ("Mirror", Variant::Mirrored),
+            ("Swap colours", Variant::ColorsSwapped),
         ] {
-            if ui.button(name).clicked() {
+            if ui.link(name.replace(' ', "\u{a0}")).accessible_name(name).clicked() {
                 out.on_board(BoardAction::Endgame(EndgameAction::Vary(variant)));
             }
         }
     });
-}
-
-fn moves(ui: &mut Ui, view: View) {
-    let game = view.document.game();
-    let word = |node: NodeId| {
-        let (before, mv) = move_at(game, node)?;
-        let is_numbered = before.turn() == Color::White || game[node].ply() == 1;
-        Some(if is_numbered { numbered(before, mv) } else { before.san(mv) })
-    };
-    let words: Vec<_> = game.path(view.document.cursor()).into_iter().filter_map(word).collect();
-    if !words.is_empty() {
-        ui.add_space(space::XS);
-        say(ui, RichText::new(words.join(" ")).weak());
-    }
 }
 
 fn say(ui: &mut Ui, text: impl Into<RichText>) -> Response {

@@ -160,7 +160,7 @@ impl SidePanel {
                 below(ui, "solver", |ui| exact::solver(ui, solving, view, out));
             }
             if let Some(practice) = view.board.practice() {
-                return scrolled(ui, |ui| endgame::show(ui, practice, view, out));
+                return endgame::show(ui, practice, view, out);
             }
             self.cards(ui, view, out);
             match second {

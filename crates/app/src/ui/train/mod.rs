@@ -1,5 +1,6 @@
-//! The Train section between exercises: what is due, mistakes, repertoires and puzzles.
+//! The Train section between exercises: what is due, mistakes, repertoires, puzzles and endgames.
 
+mod endgames;
 mod mistakes;
 mod puzzles;
 mod repertoires;
@@ -21,6 +22,7 @@ const PAGES: &[(TrainPage, &str)] = &[
     (TrainPage::Mistakes, "My mistakes"),
     (TrainPage::Repertoires, "Repertoires"),
     (TrainPage::Puzzles, "Puzzles"),
+    (TrainPage::Endgames, "Endgames"),
 ];
 /// Longer rows are hard to read across.
 const WIDEST: f32 = 860.0;
@@ -50,6 +52,7 @@ impl TrainSection {
                 TrainPage::Today => {
                     scrolled(ui, "today", |ui| today::show(ui, overview, training, out))
                 }
+                TrainPage::Endgames => endgames::show(ui, training, out),
                 TrainPage::Mistakes => mistakes::show(ui, training, out),
                 TrainPage::Repertoires => self.repertoires.show(ui, training, out),
                 TrainPage::Puzzles => {
