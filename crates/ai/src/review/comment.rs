@@ -3,10 +3,11 @@
 use tabiya_core::{Brush, Move, Shape};
 
 use super::analysis::{Analyser, Analysis, after};
-use super::explain::Comparison;
+use super::explain::{Comparison, Threat};
 use super::measure::win_percent;
+use super::sequence::Step;
 use super::{Explanation, Judgement, Kind, Odds, assessment};
-use crate::{EngineError, Request};
+use crate::{EngineError, Line, Request};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Comment {
@@ -64,8 +65,30 @@ impl Comment {
     }
 }
 
+/// Finds out what was threatened, for a move that has a fault.
+pub(super) fn search_threats(
+    analyser: &mut Analyser,
+    request: &Request,
+    comparison: &mut Comparison,
+    nodes: u64,
+) -> Result<(), EngineError> {
+    comparison.was_threatened = was_threatened(analyser, request, comparison, nodes)?;
+    if comparison.explain().explanation.is_some() {
+        return Ok(());
+    }
+    for (kind, before) in [(Kind::Allows, &[comparison.played.mv][..]), (Kind::Misses, &[])] {
+        let Some(first) = comparison.line(kind).steps.first() else { continue };
+        let Some(passed) = first.after.pass() else { continue };
+        let request = after(request, &[before, &[first.mv, Move::NULL]].concat());
+        let Line { score, moves } = analyser.search(&request, 2 * nodes)?.best;
+        let blow = moves.first().and_then(|&mv| Step::new(passed, mv));
+        comparison.threats.extend(blow.map(|blow| Threat { kind, score, blow }));
+    }
+    Ok(())
+}
+
 /// Whether the reply to the move would have come, to much the same effect, had the mover passed.
-pub(super) fn was_threatened(
+fn was_threatened(
     analyser: &mut Analyser,
     request: &Request,
     comparison: &Comparison,
@@ -76,7 +99,8 @@ pub(super) fn was_threatened(
     else {
         return Ok(false);
     };
-    if !passed.is_legal(reply.mv) || comparison.played.is_forcing() {
+    let is_same = passed.is_legal(reply.mv) && passed.captured(reply.mv) == reply.captured();
+    if !is_same || comparison.played.is_forcing() {
         return Ok(false);
     }
     let threat = analyser.search(&after(request, &[Move::NULL]), nodes)?;

@@ -81,6 +81,8 @@ reasons! {
     LostTime, "lost-time", "Lost time", "lost time", "A piece is chased about.";
     Activity, "activity", "Piece activity", "active enemy pieces",
         "A piece reaches a strong square.";
+    Threat, "threat", "Strong threat", "strong threats",
+        "A quiet move threatens mate or material, and keeps the other side busy.";
 }
 
 impl Reason {

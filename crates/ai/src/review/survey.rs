@@ -5,7 +5,7 @@ use tabiya_core::{Game, NodeId, Score, Status};
 
 use super::Depth;
 use super::analysis::{Analyser, Analysis};
-use super::comment::{Comment, was_threatened};
+use super::comment::{Comment, search_threats};
 use super::explain::Comparison;
 use super::odds::Prediction;
 use super::sequence::Step;
@@ -171,7 +171,7 @@ impl<'a> Survey<'a> {
             return Ok(Comment::praise(&comparison, before, prediction.odds_of(played.mv)));
         };
         let nodes = SIDE_NODES * self.scale;
-        comparison.was_threatened = was_threatened(analyser, &request, &comparison, 2 * nodes)?;
+        search_threats(analyser, &request, &mut comparison, 2 * nodes)?;
         let odds = Some(prediction.odds_of_better(analyser, &request, &comparison, nodes)?);
         Ok(Some(Comment { odds, ..Comment::blame(judgement, &comparison) }))
     }

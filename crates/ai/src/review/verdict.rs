@@ -3,7 +3,7 @@
 use tabiya_core::{Move, Shape};
 
 use super::analysis::{Analyser, after};
-use super::comment::was_threatened;
+use super::comment::search_threats;
 use super::explain::Comparison;
 use super::measure::win_percent;
 use super::sequence::Step;
@@ -91,7 +91,7 @@ pub(super) fn compare(
         comparison.consult_tables(analyser.stop);
     }
     if comparison.fault().is_some() {
-        comparison.was_threatened = was_threatened(analyser, request, &comparison, nodes / 8)?;
+        search_threats(analyser, request, &mut comparison, nodes / 8)?;
     }
     Ok(comparison)
 }

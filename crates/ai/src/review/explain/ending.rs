@@ -67,13 +67,20 @@ fn pawn_race(it: &Contrast) -> Option<Tactic> {
 }
 
 fn opposition(it: &Contrast) -> Option<Tactic> {
-    let step = it.line.steps.first()?;
-    let takes_opposition = is_pawn_ending(it.start)
-        && step.role() == Role::King
-        && step.captured().is_none()
-        && kings_are_opposed(&step.after);
-    let kings = step.after.by_role(Role::King);
-    takes_opposition.then(|| it.tactic(Reason::Opposition, 0, "taking the opposition", kings))
+    // The mover has had the choice already, and the opponent may need a move to get there.
+    let plies = if it.played.is_some() { 3 } else { 1 };
+    let walks = it
+        .line
+        .steps
+        .iter()
+        .take(plies)
+        .take_while(|step| step.role() == Role::King && step.prize() == 0);
+    let (ply, step) =
+        walks.enumerate().step_by(2).find(|(_, step)| kings_are_opposed(&step.after))?;
+    let kings = it.line.start.by_role(Role::King);
+    let is_kept = it.line.steps.get(ply + 1).is_none_or(|answer| answer.prize() == 0);
+    (is_pawn_ending(&step.before) && is_pawn_ending(it.start) && is_kept)
+        .then(|| it.tactic(Reason::Opposition, ply, "taking the opposition", kings))
 }
 
 pub(super) fn queen_trade(it: &Contrast) -> Option<Tactic> {

@@ -1,9 +1,13 @@
 //! Material that a move loses or fails to win.
 
-use tabiya_core::exchange::stake;
+use tabiya_core::exchange::{self, stake};
 use tabiya_core::{Color, Position, Role, Square};
 
+use super::features::officers;
+use super::quiet::Contrast;
 use super::{Account, Comparison};
+use crate::control::hangs;
+use crate::review::measure::win_percent;
 use crate::review::motif::{self, Tactic, the};
 use crate::review::sequence::{Sequence, Step, lead};
 use crate::review::{Kind, Reason};
@@ -21,6 +25,29 @@ pub(super) fn find(comparison: &Comparison) -> Option<Account> {
     // The greater loss is the reason, unless the other is about as great and easier to see.
     let (gain, kind, tactic) = found.min_by_key(|(gain, ..)| gain.plies as i32 - 2 * gain.pawns)?;
     Some(comparison.tell(kind, tactic, gain.plies))
+}
+
+/// The line starts by taking something for nothing, which the other line leaves alone. What
+/// follows is too wild to count, so no more than that is claimed.
+pub(super) fn free_capture(comparison: &Comparison) -> Option<Account> {
+    [Kind::Allows, Kind::Misses].into_iter().find_map(|kind| {
+        let it = Contrast::new(comparison, kind);
+        let [capture, answer, ..] = &it.line.steps[..] else { return None };
+        let (square, prize) = (capture.to(), capture.prize());
+        let (played, best) = (&comparison.played, comparison.best.steps.first()?);
+        // What the move takes, beyond what the better one does, is set against it.
+        let in_return = played.prize() - if kind == Kind::Allows { best.prize() } else { 0 };
+        let is_free = prize > in_return.max(0)
+            && !played.captures_on(square)
+            && capture.before.piece_at(square).is_some()
+            && hangs(&capture.before, square)
+            && answer.prize() == 0
+            && comparison.swing() <= 300 * prize
+            && !it.other_attacks().take(3).any(|step| step.captures_on(square));
+        let effect = format!("taking {}", the(&capture.before, square));
+        let reason = if prize == 1 { Reason::HangingPawn } else { Reason::HangingPiece };
+        is_free.then(|| comparison.tell(kind, it.tactic(reason, 0, &effect, square.into()), 1))
+    })
 }
 
 /// Material that a line has won for good after so many plies.
@@ -86,13 +113,38 @@ impl<'a> Ledger<'a> {
         let lead = line.lasting_lead(plies).min(shown);
         let (soon, later) = (-other.lead_at_lull(plies + 1), -other.lead_at_lull(plies + 5));
         // A pawn that goes so late in the other line is chance.
-        let otherwise = if later > soon + 1 { later } else { soon };
+        // So is anything that late, where the scores show the whole difference.
+        let is_in_score = self.comparison.swing() >= 70 * (lead - self.level).max(2);
+        let otherwise = match self.kind {
+            Kind::Allows if self.is_left_en_prise() => self.level,
+            _ if later > soon + 1 && !is_in_score => later,
+            _ => soon,
+        };
         let pawns = lead - self.level.max(otherwise);
-        // A pawn is not the reason why a game went from level to lost.
-        let is_enough = pawns >= 2 || (pawns == 1 && self.comparison.swing() <= 400);
+        let is_enough = pawns >= 2 || (pawns == 1 && self.pawn_matters());
 
         let gain = Gain { plies, pawns, total: lead - self.level, returned: shown - lead };
         (is_enough && !is_taken_back).then_some(gain)
+    }
+
+    /// Whether the move takes a safe piece to where it is taken at once. That is its fault,
+    /// whatever the better line chooses to give up.
+    fn is_left_en_prise(&self) -> bool {
+        let played = &self.comparison.played;
+        self.line.steps.first().is_some_and(|it| it.captures_on(played.to()) && it.prize() >= 3)
+            && played.prize() == 0
+            && hangs(&played.after, played.to())
+            && !hangs(&played.before, played.from())
+            && self.comparison.swing() >= 200
+    }
+
+    /// A pawn is not the reason why a game went from level to lost, unless there are only pawns.
+    fn pawn_matters(&self) -> bool {
+        let Comparison { before, after, played, .. } = self.comparison;
+        let is_small_drop = win_percent(*before) - win_percent(*after) < 20.0;
+        self.comparison.swing() <= 400
+            || (is_small_drop && officers(&played.before).len() <= 4)
+            || officers(&played.before).is_empty()
     }
 
     /// Whether a player could follow the line this far. A pawn is not worth a long story.
@@ -149,7 +201,7 @@ impl<'a> Ledger<'a> {
     fn combination(&self, gain: Gain) -> Option<Tactic> {
         let (line, steps) = (self.line, &self.line.steps[..gain.plies]);
         // Where the score hardly shows it, the other side gets something for the material.
-        if gain.plies > 4 && self.comparison.swing() < 50 * gain.pawns {
+        if gain.plies > 4 && self.comparison.swing() < 60 * gain.pawns {
             return None;
         }
         let (won, given) = self.net_captures(gain);
@@ -171,6 +223,12 @@ impl<'a> Ledger<'a> {
         let moves = line.san_through(gain.plies - 1);
         let threat = steps[..payoff].iter().step_by(2).find_map(|it| motif::mate_threat(&it.after));
         let threat = threat.filter(|mate| mate.ends_with('#') || gain.plies <= 7);
+        // Why a defended piece is not taken back lies beyond the moves that are quoted.
+        let (end, square) = (&capture.after, capture.to());
+        let cost = exchange::gain(end, square, capture.role(), end.turn(), end.occupied());
+        if payoff + 1 == gain.plies && cost >= capture.prize() && threat.is_none() {
+            return None;
+        }
         let how = threat.as_ref().map(|mate| format!(" through the threat of {mate}"));
         let tell = |verb| {
             format!(

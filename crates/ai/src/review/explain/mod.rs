@@ -8,9 +8,11 @@ pub(super) mod material;
 mod quiet;
 #[cfg(test)]
 mod tests;
+mod threat;
 
 use tabiya_core::{Brush, Move, Score, Shape, Square};
 
+pub(super) use self::threat::Threat;
 use super::analysis::Analysis;
 use super::measure::centipawns;
 use super::motif::{self, Tactic};
@@ -34,6 +36,8 @@ pub(super) struct Comparison {
     pub after: Score,
     /// Whether the reply's first move would have been as strong had the mover passed.
     pub was_threatened: bool,
+    /// What the first moves of the lines threaten, if that was looked for.
+    pub threats: Vec<Threat>,
     /// What the tables say, if the move changes the result.
     slip: Option<exact::Slip>,
 }
@@ -63,6 +67,7 @@ impl Comparison {
             reply: Sequence::new(Some(played), played.after, &after.best.moves),
             after: after.score_for_mover(),
             was_threatened: false,
+            threats: Vec::new(),
             slip: None,
         }
     }
@@ -94,6 +99,8 @@ impl Comparison {
             ending::find,
             material::find,
             quiet::find,
+            material::free_capture,
+            threat::find,
         ];
         finders.iter().find_map(|find| find(self)).unwrap_or_else(|| Account {
             sentence: assessment::change(self.played.before.turn(), self.before, self.after),
@@ -149,7 +156,7 @@ impl Comparison {
         centipawns(self.before) - centipawns(self.after)
     }
 
-    fn line(&self, kind: Kind) -> &Sequence {
+    pub fn line(&self, kind: Kind) -> &Sequence {
         match kind {
             Kind::Allows => &self.reply,
             Kind::Misses => &self.best,

@@ -6,7 +6,7 @@ use tabiya_core::{Bitboard, Color, Position, Role};
 use super::ending::queen_trade;
 use super::features::{
     advance, best_passed_pawn, doubled_pawns, files_apart, has_queen, is_outpost, isolated_pawns,
-    king_attackers, may_castle, mobility, shelter,
+    king_attackers, may_castle, mobility, officers, shelter,
 };
 use super::{Account, Comparison};
 use crate::review::measure::centipawns;
@@ -21,7 +21,7 @@ const LATER: usize = 8;
 pub(super) type Finder = fn(&Contrast) -> Option<Tactic>;
 
 /// Each finder, with the most centipawns that it can account for. The weightiest come first.
-const FINDERS: [(Finder, i32); 13] = [
+const FINDERS: [(Finder, i32); 14] = [
     (king_hunt, i32::MAX),
     (sacrifice, 500),
     (lost_castling, 500),
@@ -34,6 +34,7 @@ const FINDERS: [(Finder, i32); 13] = [
     (lost_time, 300),
     (outpost, 300),
     (weak_pawns, 250),
+    (bishop_pair, 200),
     (queen_trade, 400),
 ];
 
@@ -43,6 +44,10 @@ pub(super) fn find(comparison: &Comparison) -> Option<Account> {
         [Kind::Allows, Kind::Misses].into_iter().filter_map(move |kind| {
             let contrast = Contrast::new(comparison, kind);
             let tactic = find(&contrast).filter(|it| contrast.is_quiet_through(it.payoff))?;
+            // Nor is a piece that the line gives up a small matter, unless it is the point.
+            if rank > 1 && contrast.gives_up_piece(tactic.payoff) {
+                return None;
+            }
             // What comes at once is more surely the point than what comes later.
             Some((rank + 2 * tactic.ply + 2 * usize::from(kind == Kind::Misses), kind, tactic))
         })
@@ -90,6 +95,10 @@ impl<'a> Contrast<'a> {
         lead < self.line.lead_before(0).max(lead_of(self.start, self.attacker)) + 3
     }
 
+    fn gives_up_piece(&self, ply: usize) -> bool {
+        self.line.lead_before(self.line.settled(ply + 1)) <= lead_of(self.start, self.attacker) - 2
+    }
+
     pub fn end(&self) -> &'a Position {
         self.line.position(self.line.settled(LATER))
     }
@@ -99,7 +108,7 @@ impl<'a> Contrast<'a> {
     }
 
     /// The attacker's moves in the other line, the one that was played included.
-    fn other_attacks(&self) -> impl Iterator<Item = &'a Step> {
+    pub fn other_attacks(&self) -> impl Iterator<Item = &'a Step> {
         let played = self.other.previous.iter().filter(|_| self.played.is_none());
         let steps = played.chain(self.other.steps.iter().take(LATER));
         steps.filter(|step| step.before.turn() == self.attacker)
@@ -139,7 +148,8 @@ fn king_hunt(it: &Contrast) -> Option<Tactic> {
     let checks: Vec<_> = checks.map(|(ply, _)| ply).collect();
     let &[first @ ..=2, _, third @ ..=8, ..] = &checks[..] else { return None };
     let is_hunt = it.score >= 100
-        && has_queen(it.line.position(third), it.attacker)
+        && (has_queen(it.line.position(third), it.attacker)
+            || (third == 4 && officers(it.start).len() >= 8))
         && it.other_attacks().filter(|step| step.after.is_check()).count() <= 1;
     let effect = format!("after which {}'s king faces check after check", it.defender);
     is_hunt.then(|| Tactic {
@@ -242,6 +252,9 @@ fn rook_on_seventh(it: &Contrast) -> Option<Tactic> {
             && !is_seventh(step.from())
             && has_targets
     })?;
+    if it.line.start.is_check() {
+        return None;
+    }
     let rank = if it.attacker == Color::White { "seventh" } else { "second" };
     let effect = format!("after which {}'s rook breaks in on the {rank} rank", it.attacker);
     Some(it.tactic(Reason::Activity, ply, &effect, step.to().into()))
@@ -267,8 +280,10 @@ fn pin(it: &Contrast) -> Option<Tactic> {
             (is_pin && role_at(position, pinned) != step.role()).then_some((pinned, back))
         })
     };
-    let (_, step) = it.new_move(|step| pin_by(step).is_some()).filter(|&(ply, _)| ply == 0)?;
+    let step = it.line.steps.first()?;
     let (pinned, back) = pin_by(step)?;
+    it.new_move(|step| pin_by(step).is_some_and(|pin| pin.0 == pinned))
+        .filter(|&(ply, _)| ply == 0)?;
     let effect = format!("pinning {} to {}", the(&step.after, pinned), the(&step.after, back));
     Some(Tactic::new(it.line, Reason::Pin, 0, 0, &effect).showing([(step.to(), back)]))
 }
@@ -299,6 +314,9 @@ fn lost_time(it: &Contrast) -> Option<Tactic> {
     let victim = retreat.from();
     let is_chased = reach(&attack.after, attack.to()).contains(victim)
         && !attack.is_forcing()
+        && !attack.before.is_check()
+        // To have a piece step aside is seldom what the mover has missed.
+        && (it.played.is_some() || attack.role() == Role::Pawn)
         && retreat.captured().is_none()
         && stake(retreat.role()) > stake(attack.role());
     let comes_anyway = it.other_attacks().take(2).any(|step| {
@@ -307,6 +325,23 @@ fn lost_time(it: &Contrast) -> Option<Tactic> {
     let effect = format!("which gains time by driving the {} from {victim}", retreat.role().name());
     (is_chased && !comes_anyway)
         .then(|| Tactic { payoff: 1, ..it.tactic(Reason::LostTime, 0, &effect, victim.into()) })
+}
+
+/// One of the defender's two bishops is traded for a knight, by the move or at once after it.
+fn bishop_pair(it: &Contrast) -> Option<Tactic> {
+    let has_pair = |at: &Position, color| at.pieces(color, Role::Bishop).len() >= 2;
+    let ply = it.change(|at| !has_pair(at, it.defender)).filter(|&ply| ply == 0)?;
+    let steps: Vec<_> = it.played.into_iter().chain(&it.line.steps).take(3).collect();
+    let is_trade = |pair: &[&Step]| {
+        let mut roles = [pair[0].captured(), pair[1].captured()];
+        roles.sort();
+        pair[1].to() == pair[0].to() && roles == [Some(Role::Knight), Some(Role::Bishop)]
+    };
+    let last = steps.windows(2).position(is_trade)? + usize::from(it.played.is_none());
+    let effect = format!("after which only {} has the pair of bishops", it.attacker);
+    let bishops = it.line.start.pieces(it.attacker, Role::Bishop);
+    has_pair(it.end(), it.attacker)
+        .then(|| it.tactic(Reason::Activity, ply.max(last), &effect, bishops))
 }
 
 /// A pawn that takes back is left doubled or isolated.

@@ -5,6 +5,7 @@ use tabiya_core::{Move, Position, Score};
 
 use super::Comparison;
 use crate::Line;
+use crate::review::Kind;
 use crate::review::Reason::{self, *};
 use crate::review::analysis::Analysis;
 use crate::review::sequence::Step;
@@ -114,6 +115,47 @@ fn a_threat_without_a_name_is_still_a_threat() {
     assert_eq!(account.sentence, format!("This ignores the threat of {line}"));
     let explanation = account.explanation.unwrap();
     assert_eq!((explanation.reason, explanation.material), (IgnoredThreat, -2));
+}
+
+#[test]
+fn a_piece_put_where_it_is_taken_is_the_fault_whatever_the_better_line_gives_up() {
+    check(
+        "2kr1b1r/1ppb1p2/p5qp/4p1p1/8/P3BQN1/1P3PPP/2R2RK1 w -",
+        ("Qd5 Qe6 Rxc7+ Kxc7 Qa5+ Kc8 Ne4 Bc6 Rc1 Qd5 Qxd5 Rxd5", -194),
+        ("Bb6 Qxb6 b4 Qe6 Rfd1 Kb8", -531),
+        HangingPiece,
+        "The bishop is not safe on b6, and Qxb6 wins it.",
+    );
+}
+
+#[test]
+fn a_capture_is_named_where_what_follows_cannot_be_counted() {
+    check(
+        "r1bqkb1r/ppp2ppp/2np1n2/4p3/4P3/3P1QB1/PPP2PPP/RN2KBNR w KQkq",
+        ("h3 Nd4 Qd1 Ne6 Nf3 g6 Nc3 c5 Bh4 Bh6 g4 Bf4", -57),
+        ("d4 Nxd4 Qd3 Nxe4 Qxe4 Bf5 Qxb7 Rb8 Qa6 Nxc2+ Kd2 Nxa1 Kc1", -261),
+        HangingPawn,
+        "This allows Nxd4, taking the pawn on d4.",
+    );
+}
+
+#[test]
+fn a_threat_is_a_reason_only_if_ignoring_it_would_cost() {
+    let said = |score| {
+        let mut comparison = compare(
+            "r1b1kb2/pppp1p2/4p3/7Q/4P1p1/2Nq4/PP4PP/KN6 b q",
+            ("b6 Qxg4 Ba6 Qg5 Qc2 a3 Bd3 h3 Bxe4 Nxe4 Qxe4 Nc3", 646),
+            ("Bb4 Nb5 Rb8 Qh8+ Bf8 Nxc7+ Ke7 e5 Qg6 Nc3 Qh6 N3d5+ exd5 Nxd5+", 271),
+        );
+        let passed = comparison.reply.position(1).pass().unwrap();
+        let blow = Step::new(passed, parse(passed, "Nxc7+")[0]).unwrap();
+        let score = Score::Centipawns(score);
+        comparison.threats.push(super::Threat { kind: Kind::Allows, blow, score });
+        let account = comparison.explain();
+        account.explanation.map(|it| (it.reason, account.sentence))
+    };
+    assert_eq!(said(100), Some((Threat, "This allows Nb5, threatening Nxc7+.".into())));
+    assert_eq!(said(-250), None);
 }
 
 #[test]

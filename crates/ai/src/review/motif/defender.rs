@@ -21,7 +21,8 @@ pub(super) fn find_removed(line: &Sequence, ply: usize) -> Option<Tactic> {
     let is_chased = reach(&step.after, step.to()).contains(reply.from())
         && !reply.captures_on(step.to())
         && (step.after.is_check() || hangs(&step.after, reply.from()));
-    let (defender, verb) = if before.contains(step.to()) {
+    let takes_back = ply == 0 && line.previous.is_some_and(|it| it.captures_on(step.to()));
+    let (defender, verb) = if before.contains(step.to()) && !takes_back {
         (step.to(), "removing")
     } else if before.contains(reply.from()) && is_chased {
         (reply.from(), "driving off")

@@ -31,8 +31,14 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
 fn check(line: &Sequence, ply: usize) -> (usize, String) {
     let step = &line.steps[ply];
     let kind = if step.after.checkers().len() > 1 { "double" } else { "discovered" };
-    let collects = line.steps.get(ply + 2).is_some_and(|next| next.captured().is_some());
-    (if collects { ply + 2 } else { ply }, format!("a {kind} check that wins material"))
+    let capture = line.steps.get(ply + 2).filter(|next| next.captured().is_some());
+    let prize = match capture
+        .filter(|it| it.prize() >= 3 && it.before.piece_at(it.to()) == step.after.piece_at(it.to()))
+    {
+        Some(capture) if line.collects(ply, ply + 2) => the(&capture.before, capture.to()),
+        _ => "material".to_owned(),
+    };
+    (if capture.is_some() { ply + 2 } else { ply }, format!("a {kind} check that wins {prize}"))
 }
 
 fn attack(line: &Sequence, ply: usize, from: Square, target: Square) -> Option<(usize, String)> {

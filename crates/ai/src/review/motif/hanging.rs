@@ -7,6 +7,8 @@ use super::{Reason, Sequence, Tactic};
 use crate::control::hangs;
 use crate::review::sequence::Step;
 
+const MATERIAL: &str = "material";
+
 pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     let step = line.steps.get(ply).filter(|step| !step.mv.is_en_passant())?;
     let (victim, square, after) = (step.captured()?, step.to(), &step.after);
@@ -92,7 +94,7 @@ impl Capture<'_> {
         if self.is_outright() {
             victim.to_owned()
         } else if !self.is_answered || price_gap < 2 || self.gain < price_gap {
-            "material".to_owned()
+            MATERIAL.to_owned()
         } else if self.victim == Role::Rook && taker != Role::Pawn {
             "the exchange".to_owned()
         } else {
@@ -106,7 +108,11 @@ impl Capture<'_> {
             return format!("taking back on {square}");
         }
         let state = if self.is_defended { "" } else { "undefended " };
-        format!("winning {}", self.winnings(&format!("the {state}{name} on {square}")))
+        let victim = format!("the {state}{name} on {square}");
+        match self.winnings(&victim).as_str() {
+            MATERIAL => format!("taking {victim} and coming out ahead"),
+            winnings => format!("winning {winnings}"),
+        }
     }
 
     fn allowed_sentence(&self) -> String {
@@ -120,7 +126,7 @@ impl Capture<'_> {
             );
         }
         if self.arrival.is_some() {
-            let winnings = if self.first_victim().is_some() { "material" } else { &winnings };
+            let winnings = if self.first_victim().is_some() { MATERIAL } else { &winnings };
             return format!("The {name} is not safe on {square}, and {san} wins {winnings}.");
         }
         let state = if !self.is_defended {

@@ -125,7 +125,7 @@ fn skewers_and_discoveries() {
         (
             "4k3/q6p/8/4N3/8/8/8/4R2K b",
             "h6 Nc6+ Kd7 Nxa7 h5",
-            "This allows Nc6+, a discovered check that wins material.",
+            "This allows Nc6+, a discovered check that wins the queen.",
         ),
     ]);
 }
