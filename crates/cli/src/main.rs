@@ -5,8 +5,10 @@ mod check;
 mod endgame;
 mod export;
 mod format;
+mod import;
 mod info;
 mod input;
+mod insights;
 mod library;
 mod perft;
 mod puzzles;
@@ -59,6 +61,10 @@ enum Command {
     Explore(library::ExploreArgs),
     /// Write the games that fit some filters as PGN
     Search(library::SearchArgs),
+    /// Add the games from Lichess or chess.com that a file lacks
+    Import(import::Args),
+    /// Sum up a player's games, and name what costs most
+    Insights(insights::Args),
 }
 
 fn main() -> ExitCode {
@@ -78,6 +84,8 @@ fn main() -> ExitCode {
         Command::Index(input) => library::index(&input),
         Command::Explore(args) => library::explore(&args),
         Command::Search(args) => library::search(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Insights(args) => insights::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever closed the pipe, as `head` does, has all that they wanted.

@@ -21,7 +21,7 @@ use crate::format::rewrite;
 use crate::input::Input;
 
 /// What shells report for a command that Ctrl+C ended.
-const INTERRUPTED: u8 = 130;
+pub(crate) const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -101,7 +101,7 @@ fn engines(args: &Args) -> Result<Vec<Box<dyn Engine>>, EngineError> {
 }
 
 /// The first Ctrl+C raises the flag, and a second ends the program at once.
-fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {
+pub(crate) fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {
     let flag = Arc::default();
     signal_hook::flag::register_conditional_shutdown(
         SIGINT,

@@ -3,6 +3,7 @@
 pub mod endgame;
 pub mod exercise;
 pub mod history;
+pub mod insights;
 pub mod mistake;
 pub mod moves;
 pub mod puzzle;

@@ -10,6 +10,7 @@ mod levels;
 mod library;
 mod matches;
 mod nnue;
+mod peers;
 mod perft_race;
 mod perft_suites;
 mod pgn_bench;
@@ -52,6 +53,8 @@ enum Task {
     Levels(levels::Args),
     /// Count the moves for the sources that the explorer has built in
     Explorer(library::counts::Args),
+    /// Derive the figures for people of each rating that the insights compare with
+    Peers(peers::Args),
     /// Measure the review and the opening names
     Review(review::Args),
     /// Mine, rate and measure the built-in puzzles
@@ -78,6 +81,7 @@ fn main() -> anyhow::Result<()> {
         Task::TrainGpu(args) => nnue::train_gpu::run(&args),
         Task::Levels(args) => levels::run(args),
         Task::Explorer(args) => library::counts::run(&args),
+        Task::Peers(args) => peers::run(&args),
         Task::Review(args) => review::run(&args),
         Task::Puzzles(task) => puzzles::run(&task),
         Task::Dist => dist::run(),
