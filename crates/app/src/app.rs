@@ -14,6 +14,7 @@ use tabiya_library::index::Options;
 use crate::model::action::DiskTask;
 use crate::model::engines::EnginesAction;
 use crate::model::files::{FileAction, Purpose, file_name};
+use crate::model::library::LibraryAction;
 use crate::model::message::Message;
 use crate::model::settings::{Appearance, SMALLEST_WINDOW};
 use crate::model::{Action, Effect, Model, Moment, Stored};
@@ -89,10 +90,10 @@ impl App {
                 Options::with_cache(home.folders().cache.clone()),
                 mailbox.clone(),
             ),
+            lists: Lists::new(home.folders().cache.clone(), mailbox.clone()),
             autosave: autosave::start(home, disk.sender(), mailbox.clone()),
             disk,
             exports: Exports::new(mailbox.clone()),
-            lists: Lists::new(mailbox.clone()),
             searches: Searches::new(mailbox.clone()),
             solver: Solver::default(),
             dialogs: Dialogs::default(),
@@ -159,7 +160,7 @@ impl App {
     }
 
     fn read_mail(&mut self) {
-        while let Some(action) = self.inbox.try_recv().ok().or_else(|| self.lists.news()) {
+        while let Ok(action) = self.inbox.try_recv() {
             self.act(action);
         }
         while let Ok(prepared) = self.prepared.1.try_recv() {
@@ -246,6 +247,9 @@ impl App {
         if !self.may_close && self.ctx.input(|input| input.viewport().close_requested()) {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.act(Action::File(FileAction::Quit));
+        }
+        if self.ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.act(Action::Library(LibraryAction::Refresh));
         }
         self.read_mail();
         self.act(Action::Tick);

@@ -4,6 +4,7 @@
 mod engines;
 mod export;
 mod files;
+mod library;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -1,5 +1,6 @@
 //! The model's messages in English: plain words first, and the place after.
 
+mod library;
 mod training;
 
 use std::fmt::{self, Display, Formatter};
@@ -10,6 +11,7 @@ use tabiya_ai::opponent::Level;
 use tabiya_core::pgn::{self, Problem};
 use tabiya_core::{Color, GameResult, Move, Position, Role, Status};
 
+pub use self::library::*;
 use crate::model::Section;
 use crate::model::board::Board;
 use crate::model::board::ending::{Ending, Reason};
@@ -49,6 +51,7 @@ impl Display for Message {
             Corrected => "Corrected, and the later moves are kept",
             ReadOnly(path) => &format!("{} is only read: save a copy", file_name(path)),
             NoFurtherGame => "There is no further game",
+            Library(message) => return message.fmt(f),
 
             Flaws(_, source, problems) | Unreadable(source, problems) => {
                 &describe(source, problems)

@@ -10,7 +10,7 @@ use super::document::{BoardId, Snapshot};
 use super::engines::EnginesAction;
 use super::export::{ExportAction, ExportTask};
 use super::files::{FileAction, Format, IfExists, OpenTask, Purpose};
-use super::library::{LibraryAction, ListTask};
+use super::library::{CollectionTask, LibraryAction, ListTask, Picked};
 use super::message::{Message, Topic};
 use super::my_games::{Entry, MyGamesAction};
 use super::record::{RatedGame, Record};
@@ -88,6 +88,7 @@ pub enum DiskTask {
     /// Writes a game to "My games", which is at this path.
     Keep(Entry, PathBuf),
     Export(Format, Contents, PathBuf, IfExists),
+    Collection(CollectionTask),
 }
 
 impl DiskTask {
@@ -100,4 +101,5 @@ impl DiskTask {
 pub enum Contents {
     Bytes(Vec<u8>),
     CopyOf(PathBuf),
+    Games(Picked),
 }

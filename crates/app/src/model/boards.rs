@@ -133,6 +133,11 @@ impl Boards {
         self.begin(start::sparring(repertoire, env), env);
     }
 
+    /// The tab that Analyse shows, or would show.
+    pub fn tab(&self) -> Option<&Board> {
+        self.tabs.get(self.active)
+    }
+
     pub fn can_reopen(&self) -> bool {
         !self.closed.is_empty()
     }

@@ -8,6 +8,7 @@ use tabiya_core::{Color, Move, Position};
 
 use super::board::ending::Ending;
 use super::document::{BoardId, Limit};
+use super::library::LibraryMessage;
 use super::splice::Rest;
 use super::training::TrainingMessage;
 
@@ -33,6 +34,7 @@ pub enum Message {
     Corrected,
     /// This file is only read, so its game is saved to another.
     ReadOnly(PathBuf),
+    Library(LibraryMessage),
 
     /// What was wrong in the text of the game on a board.
     Flaws(BoardId, Source, Vec<Problem>),

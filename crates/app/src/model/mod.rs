@@ -115,13 +115,13 @@ impl Model {
         stored.warnings.into_iter().for_each(|warning| env.tell(Message::Warning(warning)));
         Model {
             stored_settings: env.settings.clone(),
+            library: Library::new(stored.my_games.clone(), stored.pasted.clone(), &env.settings),
             stored_session: None,
             training: Training::new(stored.my_games.clone(), &env),
             env,
-            files: Files::new(stored.my_games.clone(), stored.pasted, boards.play().id()),
+            files: Files::new(stored.my_games, stored.pasted, boards.play().id()),
             boards,
             my_games,
-            library: Library::new(stored.my_games),
             engines: Engines::default(),
             export: Export::default(),
             solver: Solver::default(),
@@ -196,7 +196,7 @@ impl Model {
             self.training.settle(&mut self.boards, 0, &mut self.env);
         }
         self.my_games.settle(&mut self.env);
-        self.library.settle(&self.boards, &mut self.env);
+        self.library.settle(&mut self.boards, self.reviews.revision(), &mut self.env);
         self.reviews.settle(&self.boards, &mut self.env);
         let is_saving = self.is_saving();
         let quits = self.files.is_ready_to_quit(is_saving);

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use tabiya_ai::pool::Program;
 use tabiya_core::pgn::Charset;
 use tabiya_diagram::{Paper, PieceStyle};
+use tabiya_library::PlayerName;
 
+use super::library::explorer::Source;
 use super::terms::NewGame;
 use crate::look::BoardTheme;
 
@@ -16,6 +18,7 @@ pub const LINES: RangeInclusive<usize> = 1..=5;
 pub const ZOOM: RangeInclusive<f32> = 0.75..=3.0;
 pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
 const RECENT_FILES: usize = 10;
+const DEFAULT_NAME: &str = "Player";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,6 +58,12 @@ pub struct Settings {
     /// The engine that analyses and reviews; `None` is the built-in one.
     pub analyst: Option<PathBuf>,
     pub engines: Vec<EngineSpec>,
+
+    /// The files of the Games section, besides "My games".
+    pub collections: Vec<PathBuf>,
+    pub explorer: Source,
+    /// The Polyglot book that the explorer offers.
+    pub book: Option<PathBuf>,
 
     pub recent: Vec<PathBuf>,
     /// The encodings that the user chose for files, by name.
@@ -131,7 +140,7 @@ impl Default for Settings {
             paper: Paper::default(),
             volume: 0.7,
             muted: false,
-            name: "Player".into(),
+            name: DEFAULT_NAME.into(),
             other_names: Vec::new(),
             auto_queen: false,
             premoves: true,
@@ -145,6 +154,9 @@ impl Default for Settings {
             lines: 3,
             analyst: None,
             engines: Vec::new(),
+            collections: Vec::new(),
+            explorer: Source::default(),
+            book: None,
             recent: Vec::new(),
             encodings: BTreeMap::new(),
         }
@@ -167,6 +179,12 @@ impl Settings {
             *side = side.clamp(least, 8192.0);
         }
         self
+    }
+
+    /// Whether a game's player is the user, who may have played before choosing a name.
+    pub fn is_user(&self, player: &str) -> bool {
+        let is_called = |name: &String| PlayerName::new(name).matches(player);
+        player == DEFAULT_NAME || self.names().iter().any(is_called)
     }
 
     pub fn engine(&self, path: &Path) -> EngineSpec {

@@ -84,8 +84,10 @@ fn show(purpose: Purpose, folder: &Path, name: &str, window: &eframe::Frame) -> 
     };
     match purpose {
         // macOS has no menu of filters: it joins them into one, in which `*` matches nothing.
-        Purpose::Open if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
-        Purpose::Open => {
+        Purpose::Open | Purpose::Collection if cfg!(target_os = "macos") => {
+            Box::pin(dialog.pick_file())
+        }
+        Purpose::Open | Purpose::Collection => {
             // Filters are case-sensitive on Linux.
             let endings = READABLE.into_iter().flat_map(|it| [it.to_owned(), it.to_uppercase()]);
             let dialog = dialog.add_filter("Games and positions", &endings.collect::<Vec<_>>());
@@ -93,6 +95,8 @@ fn show(purpose: Purpose, folder: &Path, name: &str, window: &eframe::Frame) -> 
         }
         Purpose::Save(format) => save(dialog, format.extension()),
         Purpose::Export(format) => save(dialog, format.extension()),
+        Purpose::AddTo => Box::pin(dialog.add_filter("PGN", &["pgn", "PGN"]).pick_file()),
+        Purpose::Book => Box::pin(dialog.add_filter("Polyglot books", &["bin", "BIN"]).pick_file()),
         Purpose::Pieces => Box::pin(dialog.pick_folder()),
         Purpose::Engine | Purpose::Train(_) => Box::pin(dialog.pick_file()),
     }

@@ -1,6 +1,6 @@
 //! The thread that reads and writes the user's files, one task after another.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, io};
@@ -15,7 +15,9 @@ use crate::model::Action;
 use crate::model::action::{Contents, DiskTask};
 use crate::model::boards::Placement;
 use crate::model::document::{Link, Snapshot};
-use crate::model::files::{FileAction, Format, IfExists, OpenTask, Prompt, Unsaved, Wanted};
+use crate::model::files::{
+    FileAction, Format, IfExists, OpenTask, Prompt, Unsaved, Wanted, absolute,
+};
 use crate::model::message::{Message, Source};
 use crate::model::my_games::{Entry, MyGamesAction, Overwrite, holds_all_of};
 
@@ -73,16 +75,12 @@ pub fn carry_out(task: DiskTask) -> Action {
             let kept = keep(&entry, &path).map_err(|error| error.to_string());
             return Action::MyGames(MyGamesAction::Kept(kept));
         }
+        DiskTask::Collection(task) => return super::lists::changes::carry_out(task),
         DiskTask::Export(format, contents, path, if_exists) => {
             let path = absolute(path);
             FileAction::Exported(export(format, contents, &path, if_exists).map(|()| path))
         }
     })
-}
-
-/// Paths outlive the working directory, in the recent files and the recovery file.
-fn absolute(path: PathBuf) -> PathBuf {
-    path::absolute(&path).unwrap_or(path)
 }
 
 fn failed(error: StorageError) -> Unsaved {
@@ -139,13 +137,15 @@ fn export(
     let bytes = match contents {
         Contents::Bytes(bytes) => bytes,
         Contents::CopyOf(source) => fs::read(&source).map_err(unreadable(source))?,
+        Contents::Games(games) => {
+            return library::collection::export(&games.index, &games.numbers, path).map_err(failed);
+        }
     };
     match if_exists {
         IfExists::Append => {
             let entries = tabiya_core::pgn::Reader::new(&bytes[..]).map_while(Result::ok);
-            entries
-                .filter_map(|entry| entry.game)
-                .try_for_each(|game| library::append(path, &game).map(drop))
+            let games: Vec<_> = entries.filter_map(|entry| entry.game).collect();
+            library::append_all(path, &games).map(drop)
         }
         IfExists::Ask | IfExists::Replace => library::write_atomically(path, &bytes),
     }

@@ -16,7 +16,7 @@ type Menu = &'static [&'static [C]];
 
 const FILE_OPENING: Menu = &[&[C::Open, C::Show(Page::Encoding), C::MyGames]];
 const FILE: Menu = &[
-    &[C::Save, C::SaveAs, C::SaveFen, C::Export],
+    &[C::Save, C::SaveAs, C::Show(Page::AddToCollection), C::SaveFen, C::Export],
     &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],
     &[C::NewTab, C::CloseTab, C::ReopenTab],
     &[C::Show(Page::Settings), C::Quit],
@@ -31,9 +31,18 @@ const SCORESHEET: Menu =
     &[&[C::Scoresheet, C::Correct(Correction::Replace), C::Correct(Correction::Insert)]];
 const ANALYSIS: Menu = &[
     &[C::AnalyseGame, C::SetUp, C::PlayOut, C::Show(Page::Train)],
+    &[C::Explorer, C::Show(Page::Prepare)],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
     &[C::Review, C::DeepReview],
-    &[C::Annotate, C::Diagram, C::Promote, C::MakeMainLine, C::DeleteFromHere, C::ClearShapes],
+    &[
+        C::Annotate,
+        C::Diagram,
+        C::Show(Page::Merge),
+        C::Promote,
+        C::MakeMainLine,
+        C::DeleteFromHere,
+        C::ClearShapes,
+    ],
 ];
 const VIEW: Menu = &[
     &[C::Flip, C::NextTheme],

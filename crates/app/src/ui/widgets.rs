@@ -39,6 +39,37 @@ pub fn sized_icon_button(ui: &mut Ui, symbol: Icon, name: &str, on: bool, size: 
     response.on_hover_text(name)
 }
 
+/// An [`icon_button`] that opens a menu.
+pub fn icon_menu(ui: &mut Ui, symbol: Icon, name: &str, items: impl FnOnce(&mut Ui)) {
+    egui::Popup::menu(&icon_button(ui, symbol, name)).show(items);
+}
+
+/// Text across the whole width, which can be clicked.
+pub fn link_row(ui: &mut Ui, text: impl Into<egui::WidgetText>) -> Response {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding = vec2(space::XS, 2.0);
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.add(Button::selectable(false, text.into()).wrap())
+    };
+    ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), row).inner
+}
+
+/// Paints one line of text in a cell, and returns whether it had to be cut short.
+pub fn paint_line(
+    ui: &Ui,
+    cell: egui::Rect,
+    text: String,
+    font: egui::FontId,
+    color: Color32,
+) -> bool {
+    let mut job = egui::text::LayoutJob::simple_singleline(text, font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(cell.width() - space::S);
+    let galley = ui.painter().layout_job(job);
+    let (is_cut, height) = (galley.elided, galley.size().y);
+    ui.painter().galley(cell.left_center() + vec2(space::XS, -height / 2.0), galley, color);
+    is_cut
+}
+
 /// An icon over a short `label`. `name` says it in full, as a tooltip and for screen readers.
 pub fn labelled_button(
     ui: &mut Ui,

@@ -69,7 +69,10 @@ impl Window {
         }
         match model.section() {
             Section::Play | Section::Analyse => {}
-            Section::Games => self.games_page.show(ui, model, out),
+            Section::Games => {
+                let has_keys = self.focus != Focus::Dialog;
+                self.games_page.show(ui, &mut self.board, has_keys, model, out);
+            }
             Section::Train if model.board().is_some() => {}
             Section::Train => self.train.show(ui, model.training(), out),
         }

@@ -1,11 +1,13 @@
 //! Annotating: every change to the game other than a move on the board, and undoing it.
 
 use tabiya_core::{Game, GameResult, Nag, NodeId, Notes, Shape};
+use tabiya_library::collection::{self, Merged};
 
 use super::ending::follow_rules;
 use super::{Board, Mode};
 use crate::model::document::{CommentSide, Document, Step};
 use crate::model::env::Env;
+use crate::model::library::LibraryMessage;
 use crate::model::message::Message;
 
 /// Another way to ask for a diagram, in other programs' files.
@@ -24,6 +26,9 @@ pub enum Edit {
     Promote(NodeId),
     MakeMainLine(NodeId),
     Delete(NodeId),
+    /// Adds other games, or pasted ones, as variations.
+    Merge(Vec<Game>),
+    MergeText(String),
     /// The tags to set or remove, and a new result.
     Tags(Vec<(String, Option<String>)>, Option<GameResult>),
     /// Gives up the text after a fault, which is otherwise kept on saving.
@@ -64,6 +69,12 @@ impl Board {
                 self.restructure(node, env, |game| game.make_main_line(node))
             }
             Edit::Delete(node) => self.restructure(node, env, |game| game.delete(node)),
+            Edit::Merge(games) => {
+                self.merge(env, |game| Some(collection::merge(game, cursor, &games)))
+            }
+            Edit::MergeText(text) => {
+                self.merge(env, |game| collection::merge_text(game, cursor, &text).ok())
+            }
             Edit::Tags(tags, result) => self.retag(&tags, result, env),
             Edit::DiscardFault => _ = self.change(env, Game::discard_fault),
         }
@@ -86,6 +97,15 @@ impl Board {
         if node != NodeId::ROOT && self.document.game().contains(node) && self.is_analysis() {
             let claims = env.settings.claim_draws;
             self.change(env, |game| follow_rules(game, claims, change));
+        }
+    }
+
+    fn merge(&mut self, env: &mut Env, merge: impl FnOnce(&mut Game) -> Option<Merged>) {
+        if self.is_analysis()
+            && let Some(merged) = self.change(env, merge).flatten()
+        {
+            merged.first.into_iter().for_each(|node| self.document.step(Step::To(node)));
+            env.tell(Message::Library(LibraryMessage::Merged(merged)));
         }
     }
 

@@ -4,8 +4,10 @@ mod opening;
 mod reading;
 mod saving;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use tabiya_core::Game;
 use tabiya_core::pgn::{self, Charset};
 use tabiya_library::unpack::Watch;
 use tabiya_library::{Locator, Opened, Origin};
@@ -13,11 +15,14 @@ use tabiya_library::{Locator, Opened, Origin};
 use self::reading::Reading;
 pub use self::reading::{OpenTask, Wanted};
 use super::action::DiskTask;
+use super::board::Board;
 use super::boards::{Boards, Placement};
 use super::document::BoardId;
 use super::engines::EnginesAction;
 use super::env::Env;
 use super::export::ExportAction;
+use super::library::explorer::{ExplorerAction, Source};
+use super::library::{LibraryAction, Picked};
 use super::message::Message;
 use super::my_games::MyGames;
 use super::training::{FileUse, TrainingAction};
@@ -51,6 +56,11 @@ pub enum Purpose {
     Pieces,
     Engine,
     Train(FileUse),
+    /// To list its games.
+    Collection,
+    /// A file that the subject is added to.
+    AddTo,
+    Book,
 }
 
 impl Purpose {
@@ -65,6 +75,9 @@ impl Purpose {
             Purpose::Train(FileUse::Repertoire(_)) => "Choose a repertoire",
             Purpose::Train(FileUse::Solve) => "Choose a file of puzzles",
             Purpose::Train(_) => "Choose a file of games",
+            Purpose::Collection => "Open a collection",
+            Purpose::AddTo => "Add to a PGN file",
+            Purpose::Book => "Choose a Polyglot book",
         }
     }
 }
@@ -103,6 +116,7 @@ pub enum Subject {
     Board(BoardId),
     /// The games of this file.
     Collection(PathBuf),
+    Games(Picked),
     /// Every game that is in no file.
     UnsavedWork,
 }
@@ -131,6 +145,10 @@ pub enum FileAction {
     Save(BoardId),
     SaveAndClose(BoardId),
     SaveAs(Subject, Format),
+    /// Adds games to the end of a file, which is asked for if there is none.
+    AddTo(Subject, Option<PathBuf>),
+    /// Opens a tab whose game Save adds to this file.
+    NewGameIn(PathBuf),
     Write(Format, PathBuf, IfExists),
     /// Rewrites this board's file as UTF-8, and then saves.
     Convert(BoardId),
@@ -158,6 +176,8 @@ pub struct Files {
     prompt: Option<Prompt>,
     subject: Subject,
     reading: Reading,
+    /// The collections that new games were begun for.
+    destinations: HashMap<BoardId, PathBuf>,
     /// The tab to close once it is saved.
     closing: Option<BoardId>,
     /// The user has asked to quit, and saves are still running.
@@ -176,6 +196,7 @@ impl Files {
             prompt: None,
             subject: Subject::Board(board),
             reading: Reading::default(),
+            destinations: HashMap::new(),
             closing: None,
             quitting: false,
         }
@@ -248,6 +269,18 @@ impl Files {
                 (self.subject, self.closing) = (subject, None);
                 self.pick(Purpose::Save(format), boards, env);
             }
+            FileAction::AddTo(subject, path) => {
+                (self.subject, self.closing) = (subject, None);
+                env.then(match path {
+                    Some(path) => picked(Purpose::AddTo, path, true),
+                    None => Action::File(FileAction::Pick(Purpose::AddTo)),
+                });
+            }
+            FileAction::NewGameIn(path) => {
+                let board = Board::analysing(Game::default(), env);
+                self.destinations.insert(board.id(), path);
+                boards.open(board, Placement::NewTab, env);
+            }
             FileAction::Write(format, path, if_exists) => {
                 self.write(format, path, if_exists, boards, my_games, env)
             }
@@ -292,6 +325,13 @@ fn picked(purpose: Purpose, mut path: PathBuf, mut confirmed: bool) -> Action {
         Purpose::Pieces => Action::UsePieces(path),
         Purpose::Engine => Action::Engines(EnginesAction::Probe(path)),
         Purpose::Train(what) => Action::Training(TrainingAction::UseFile(what, path)),
+        Purpose::Collection => Action::Library(LibraryAction::Browse(absolute(path))),
+        Purpose::AddTo => {
+            Action::File(FileAction::Write(Format::Pgn, absolute(path), IfExists::Append))
+        }
+        Purpose::Book => Action::Library(LibraryAction::Explorer(ExplorerAction::Use(
+            Source::Book(absolute(path)),
+        ))),
         Purpose::Save(mut format) => {
             if format == Format::Pgn && Format::Fen.names(&path) {
                 format = Format::Fen;
@@ -309,6 +349,11 @@ fn picked(purpose: Purpose, mut path: PathBuf, mut confirmed: bool) -> Action {
             ))
         }
     }
+}
+
+/// Paths outlive the working directory, in the settings and the recovery file.
+pub fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
 }
 
 fn copy(text: Option<String>, done: Message, env: &mut Env) {

@@ -10,7 +10,7 @@ use crate::model::action::{Contents, DiskTask};
 use crate::model::boards::{Boards, BoardsAction};
 use crate::model::document::{BoardId, Snapshot};
 use crate::model::env::Env;
-use crate::model::library::LibraryAction;
+use crate::model::library::{Change, LibraryAction};
 use crate::model::message::{Message, Topic};
 use crate::model::my_games::{Entry, MyGames, MyGamesAction, Overwrite};
 use crate::model::{Action, Effect};
@@ -36,6 +36,9 @@ impl Files {
             env.then(Action::MyGames(MyGamesAction::Keep(entry)));
             // The queue holds the game until it is written.
             return self.close_if_asked(id, BoardsAction::Discard(id), env);
+        }
+        if let Some(path) = self.destinations.get(&id) {
+            return document.save_as(path.clone(), IfExists::Append, env);
         }
         if let Some(file) = document.file().filter(|it| it.origin.is_read_only()) {
             env.tell(Message::ReadOnly(file.origin.path().to_owned()));
@@ -99,6 +102,11 @@ impl Files {
         self.prompt = None;
         let contents = match &self.subject {
             Subject::Collection(source) => Contents::CopyOf(source.clone()),
+            Subject::Games(games) if if_exists == IfExists::Append => {
+                let copy = LibraryAction::Change(games.clone(), Change::CopyTo(path));
+                return env.then(Action::Library(copy));
+            }
+            Subject::Games(games) => Contents::Games(games.clone()),
             Subject::UnsavedWork => {
                 let games = unsaved_work(boards, my_games).into_iter();
                 Contents::Bytes(
@@ -149,7 +157,7 @@ impl Files {
         };
         self.wrote(Format::Pgn.names(&path), path.clone(), env);
         match self.subject {
-            Subject::Board(_) => {}
+            Subject::Board(_) | Subject::Games(_) => {}
             Subject::Collection(_) => env.then(Action::Library(LibraryAction::Browse(path))),
             // It is asked for only on the way out.
             Subject::UnsavedWork if Format::Pgn.names(&path) => env.effect(Effect::CloseWindow),

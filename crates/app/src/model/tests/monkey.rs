@@ -5,7 +5,7 @@ use tabiya_ai::endgame::Tables;
 use tabiya_ai::review::{self, Depth};
 use tabiya_ai::{Engine, EngineError, Line, Report, Request};
 use tabiya_core::{Brush, Game, Move, Nag, NodeId, Position, Role, Score, Shape, Square};
-use tabiya_library::list::{Index, Progress, Query};
+use tabiya_library::index::{Index, Options};
 
 use super::*;
 use crate::model::board::aids::Aid;
@@ -172,13 +172,11 @@ impl Monkey {
     }
 
     fn open(&mut self, board: BoardId) -> Option<Action> {
-        let (path, (wake, woken)) = (self.any(self.files.clone()), std::sync::mpsc::channel());
-        let index = Index::open(path.clone(), Query::default(), move || _ = wake.send(()));
-        while matches!(index.listing().progress, Progress::Reading(_)) {
-            woken.recv().unwrap();
-        }
-        let listing = index.listing();
-        let row = listing.get(self.random.choice(0..listing.len())?)?.1.locator;
+        let path = self.any(self.files.clone());
+        let index =
+            Index::open(&path, &Options::with_cache(self.table.folder.path().join("cache")))
+                .ok()?;
+        let row = index.row(self.random.choice(0..index.len())?)?.locator()?;
         let placement = self.any([Placement::NewTab, Placement::InsteadOf(board)]);
         Some(Action::File(FileAction::Open(path, Some(row), placement)))
     }

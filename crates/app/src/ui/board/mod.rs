@@ -121,6 +121,17 @@ impl BoardWidget {
         inputs
     }
 
+    /// Draws a board that is only looked at.
+    pub fn show_picture(&mut self, ui: &Ui, rect: Rect, view: &BoardView) {
+        let grid = Grid { rect: fit(rect, ui.pixels_per_point()), bottom: view.bottom };
+        screen::paint(
+            &ui.painter_at(grid.rect),
+            grid,
+            &mut self.sprites,
+            &Scene::still(view).marks,
+        );
+    }
+
     /// Draws a piece of the board's set anywhere, such as among the captured ones.
     pub fn paint_piece(&mut self, ui: &Ui, piece: Piece, rect: Rect) {
         screen::paint_piece(ui.painter(), &mut self.sprites, piece, rect, 1.0);

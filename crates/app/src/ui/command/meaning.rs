@@ -14,6 +14,7 @@ use crate::model::document::Step;
 use crate::model::export::{ExportAction, Material};
 use crate::model::files::{FileAction, Format, Purpose, Subject};
 use crate::model::library::LibraryAction;
+use crate::model::library::explorer::ExplorerAction;
 use crate::model::{Action, Model, Section};
 
 const ZOOM_STEP: f32 = 0.125;
@@ -27,6 +28,13 @@ impl Command {
             Section(_) | NewTab | Cycle(_) | Escape | Open | MyGames | Paste | Quit => true,
             NextTheme | Mute | Blindfold | ShowThinking | ZoomIn | ZoomOut | ZoomReset => true,
             Scoresheet => true,
+            Undo if model.section() == self::Section::Games => model.library().undoable().is_some(),
+            Show(Page::AddToCollection) if model.section() == self::Section::Games => {
+                let library = model.library();
+                library.list(library.shown()).is_some_and(|list| list.selected_count() > 0)
+            }
+            Show(Page::AddToCollection) => Save.is_enabled(model),
+            Explorer | Show(Page::Merge) => model.board().is_some_and(Board::is_analysis),
             Show(page) if !matches!(page, Page::Tags | Page::Train | Page::Encoding) => true,
             _ => model.board().is_some_and(|board| self.applies_to(board, model)),
         }
@@ -127,6 +135,10 @@ impl Command {
             Command::AnalyseGame => Action::Boards(BoardsAction::AnalyseGame),
             Command::SetUp => Action::Boards(BoardsAction::SetUp),
             Command::PlayOut => Action::Boards(BoardsAction::PlayOut),
+            Command::Undo if model.section() == Section::Games => {
+                Action::Library(LibraryAction::Undo)
+            }
+            Command::Explorer => Action::Library(LibraryAction::Explorer(ExplorerAction::Show)),
             Command::Turn(by) => Action::Library(LibraryAction::Turn(by)),
             Command::MyGames => {
                 Action::Library(LibraryAction::Browse(model.my_games().path().into()))

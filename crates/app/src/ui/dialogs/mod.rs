@@ -1,10 +1,13 @@
 //! The modal dialogs. One is open at a time, and a question about a file comes before any.
 
+mod collections;
 mod encoding;
 mod engines;
 mod export;
 mod help;
+mod merge;
 mod new_game;
+mod prepare;
 mod prompt;
 mod rating;
 mod settings;
@@ -13,8 +16,11 @@ mod train;
 
 use egui::{Align, Context, Frame, Id, Layout, Modal, ScrollArea, Sides, Ui};
 
+use self::collections::CollectionDialog;
 use self::encoding::EncodingDialog;
+use self::merge::MergeDialog;
 use self::new_game::NewGameDialog;
+use self::prepare::PrepareDialog;
 use self::prompt::PromptDialog;
 use self::settings::SettingsDialog;
 use self::tags::TagsDialog;
@@ -32,6 +38,9 @@ enum Open {
     Tags(Box<TagsDialog>),
     Train,
     Encoding(EncodingDialog),
+    Collection(CollectionDialog),
+    Merge(MergeDialog),
+    Prepare(PrepareDialog),
     Rating,
     Settings(SettingsDialog),
     Engines,
@@ -65,6 +74,11 @@ impl Dialogs {
                 None => return,
             },
             Page::Train => Open::Train,
+            Page::NewCollection => Open::Collection(CollectionDialog::creating()),
+            Page::AddToCollection => Open::Collection(CollectionDialog::adding(model)),
+            Page::MoveToCollection => Open::Collection(CollectionDialog::moving(model)),
+            Page::Merge => Open::Merge(MergeDialog::new()),
+            Page::Prepare => Open::Prepare(PrepareDialog::new(model)),
             Page::Rating => Open::Rating,
             Page::Settings => Open::Settings(SettingsDialog::default()),
             Page::Engines => Open::Engines,
@@ -86,6 +100,9 @@ impl Dialogs {
             Some(Open::Tags(dialog)) => dialog.show(ctx, out),
             Some(Open::Train) => train::show(ctx, model, out),
             Some(Open::Encoding(dialog)) => dialog.show(ctx, out),
+            Some(Open::Collection(dialog)) => dialog.show(ctx, model, out),
+            Some(Open::Merge(dialog)) => model.board().is_some_and(|it| dialog.show(ctx, it, out)),
+            Some(Open::Prepare(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Rating) => rating::show(ctx, &model.env().record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),

@@ -27,6 +27,8 @@ const CELL_WITH_EVAL: f32 = 110.0;
 
 #[derive(Default)]
 pub struct MoveList {
+    /// The first move that the explorer's source does not know.
+    pub unknown: Option<NodeId>,
     /// By scale.
     ruler: Memo<f32, Ruler>,
     /// By the last revision that was more than typing, the width and the scale; with its own revision.
@@ -91,6 +93,10 @@ impl MoveList {
                     folding =
                         paint(ui, item, item.rect.translate(origin), folded, view, out).or(folding);
                 }
+            }
+            if let Some(rect) = self.unknown.and_then(|node| layout.rect_of(node)) {
+                let (rect, stroke) = (rect.translate(origin), (1.5, Palette::of(ui).warning));
+                ui.painter().rect_stroke(rect, 4, stroke, egui::StrokeKind::Inside);
             }
         });
         if let Some(folding) = folding {

@@ -6,6 +6,7 @@ mod diagram;
 mod endgame;
 mod exact;
 mod exercise;
+mod explorer;
 mod fen;
 mod games;
 mod graph;
@@ -24,6 +25,7 @@ use tabiya_ai::review::Summary;
 use tabiya_core::NodeId;
 
 use self::banner::Banner;
+use self::explorer::ExplorerTab;
 use self::fen::FenField;
 use self::games::FileGames;
 use self::move_entry::MoveEntry;
@@ -31,7 +33,7 @@ use self::notes::NotesTab;
 use self::review::Reviewed;
 use super::command::Command;
 use super::move_list::MoveList;
-use super::theme::{Palette, space};
+use super::theme::{Palette, size, space};
 use super::widgets::{caption, card};
 use super::{Memo, Output, View, notices};
 use crate::model::Model;
@@ -46,6 +48,7 @@ enum Tab {
     #[default]
     Moves,
     Review,
+    Explorer,
     Notes,
     /// The games of the board's file.
     Games,
@@ -56,6 +59,7 @@ impl Tab {
         match self {
             Tab::Moves => "Moves",
             Tab::Review => "Review",
+            Tab::Explorer => "Explorer",
             Tab::Notes => "Notes",
             Tab::Games => "Games",
         }
@@ -76,6 +80,9 @@ pub struct SidePanel {
     games: FileGames,
     departure: Memo<(Revision, u64), Option<departure::Note>>,
     reviewed: Memo<Revision, Option<Reviewed>>,
+    explorer: ExplorerTab,
+    /// How often the explorer had been called for.
+    explorer_calls: u64,
     opening: Memo<(Revision, NodeId), Option<String>>,
     /// What the chosen tab last made way for: a review of this board, and the list of this file.
     reviewing: Option<BoardId>,
@@ -120,7 +127,7 @@ impl SidePanel {
     ) {
         self.is_analysis = view.board.is_analysis();
         let list = view.document.path().and_then(|path| model.library().list(path));
-        let list = list.filter(|list| list.listing.total() > 1);
+        let list = list.filter(|list| list.total() > 1);
         if let Some(setup) = view.board.diagram() {
             let lists_below = list.is_some() && second.is_none();
             column(ui, |ui| {
@@ -136,10 +143,15 @@ impl SidePanel {
         }
         let list = list.filter(|_| self.is_analysis);
         self.follow_events(view, list.filter(|_| view.document.file().is_some()));
-        let mut tabs = vec![Tab::Moves, Tab::Review, Tab::Notes, Tab::Games];
+        let explorer = model.library().explorer();
+        if std::mem::replace(&mut self.explorer_calls, explorer.calls()) != explorer.calls() {
+            self.tabs[1] = Tab::Explorer;
+        }
+        self.moves.unknown = explorer.first_unknown(view.document);
+        let mut tabs = vec![Tab::Moves, Tab::Review, Tab::Explorer, Tab::Notes, Tab::Games];
         tabs.retain(|tab| match tab {
             Tab::Moves => second.is_none(),
-            Tab::Review => self.is_analysis,
+            Tab::Review | Tab::Explorer => self.is_analysis,
             Tab::Notes => true,
             Tab::Games => list.is_some(),
         });
@@ -229,10 +241,15 @@ impl SidePanel {
         section(Panel::top("tabs")).frame(Frame::new().inner_margin(space::XS)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             ui.spacing_mut().button_padding.x = 0.0;
-            let size = vec2(ui.available_width() / tabs.len() as f32, 26.0);
+            // Each tab's share of the width goes by its name, so that five fit a narrow panel.
+            let letters = |tab: &Tab| tab.name().len() as f32 + 1.0;
+            let letter = ui.available_width() / tabs.iter().map(letters).sum::<f32>();
+            let font = if letter < 7.5 { size::SMALL } else { size::BODY };
             ui.horizontal(|ui| {
                 for &tab in tabs {
-                    let button = ui.add_sized(size, Button::selectable(tab == shown, tab.name()));
+                    let name = egui::RichText::new(tab.name()).size(font);
+                    let size = vec2(letter * letters(&tab), 26.0);
+                    let button = ui.add_sized(size, Button::selectable(tab == shown, name));
                     if button.accessible_name(format!("{} tab", tab.name())).clicked() {
                         *chosen = tab;
                     }
@@ -242,11 +259,15 @@ impl SidePanel {
         match (shown, list) {
             (Tab::Moves, _) => self.moves(ui, view, model, out),
             (Tab::Review, _) => scrolled(ui, |ui| review::show(ui, self.reviewed(view), view, out)),
+            (Tab::Explorer, _) => {
+                scrolled(ui, |ui| self.explorer.show(ui, view, model.library(), out))
+            }
             (Tab::Notes, _) => scrolled(ui, |ui| self.notes.show(ui, view, out)),
             (Tab::Games, Some(list)) => {
                 let is_pasted = model.files().is_pasted(&list.path);
-                CentralPanel::no_frame()
-                    .show(ui, |ui| self.games.show(ui, list, is_pasted, view, out));
+                CentralPanel::no_frame().show(ui, |ui| {
+                    self.games.show(ui, model.library(), list, is_pasted, view, out)
+                });
             }
             (Tab::Games, None) => {}
         }

@@ -21,8 +21,22 @@ impl Scroll {
         self.top = self.top.max(row as f64 + 1.0 - visible).min(row as f64);
     }
 
-    /// Follows the wheel over `view` and draws the bar at its right. Returns the rows above it.
-    pub fn show(&mut self, ui: &mut Ui, view: Rect, row_height: f32, rows: usize) -> f64 {
+    /// Follows the wheel over `view` and draws the bar at its right. Returns the rows in view,
+    /// each with its top.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: Rect,
+        row_height: f32,
+        rows: usize,
+    ) -> Vec<(usize, f32)> {
+        let above = self.follow(ui, view, row_height, rows);
+        let top = |row: usize| view.top() + ((row as f64 - above) as f32 * row_height).round();
+        let rows = (above as usize..rows).map(|row| (row, top(row)));
+        rows.take_while(|&(_, top)| top < view.bottom()).collect()
+    }
+
+    fn follow(&mut self, ui: &mut Ui, view: Rect, row_height: f32, rows: usize) -> f64 {
         let visible = f64::from(view.height() / row_height);
         let most = rows as f64 - visible;
         if most <= 0.0 {
