@@ -22,6 +22,8 @@ use crate::services::autosave::{self, Task};
 use crate::services::dialogs::{self, Dialogs};
 use crate::services::export::Exports;
 use crate::services::home::Home;
+use crate::services::import::Importer;
+use crate::services::insights::Reporter;
 use crate::services::lists::Lists;
 use crate::services::reviews::Reviewer;
 use crate::services::searches::Searches;
@@ -56,6 +58,8 @@ pub struct App {
     autosave: Worker<Task>,
     disk: Worker<DiskTask>,
     exports: Exports,
+    importer: Importer,
+    reporter: Reporter,
     training: Training,
     lists: Lists,
     searches: Searches,
@@ -85,6 +89,8 @@ impl App {
         });
         let (started, disk) = (Instant::now(), disk::start(mailbox.clone()));
         App {
+            importer: Importer::new(home.folders().cache.clone(), mailbox.clone()),
+            reporter: Reporter::new(home.folders().cache.clone(), mailbox.clone()),
             training: Training::start(home.folders(), mailbox.clone()),
             reviewer: Reviewer::new(
                 Options::with_cache(home.folders().cache.clone()),
@@ -134,6 +140,8 @@ impl App {
             }
             Effect::Disk(task) if task.changes_a_game() => self.autosave.send(Task::PassOn(*task)),
             Effect::Disk(task) => self.disk.send(*task),
+            Effect::Import(task) => self.importer.carry_out(task),
+            Effect::Insights(task) => self.reporter.start(*task),
             Effect::List(task) => self.lists.carry_out(task),
             Effect::Export(task) => self.export(task),
             Effect::Training(task) => self.training.carry_out(*task),
@@ -290,6 +298,7 @@ impl eframe::App for App {
         self.autosave.send(Task::Remember(Box::new(self.model.recovery())));
         self.autosave.finish();
         self.disk.finish();
+        self.importer.finish();
         self.exports.finish();
         self.training.finish();
         self.searches.finish();

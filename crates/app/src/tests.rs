@@ -4,6 +4,7 @@
 mod engines;
 mod export;
 mod files;
+mod insights;
 mod library;
 
 use std::path::Path;

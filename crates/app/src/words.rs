@@ -52,6 +52,8 @@ impl Display for Message {
             ReadOnly(path) => &format!("{} is only read: save a copy", file_name(path)),
             NoFurtherGame => "There is no further game",
             Library(message) => return message.fmt(f),
+            Imported(progress) => &format!("Imported: {progress}"),
+            CannotImport(cause) => &format!("The import stopped. {}", sentence(cause)),
 
             Flaws(_, source, problems) | Unreadable(source, problems) => {
                 &describe(source, problems)
@@ -195,6 +197,7 @@ pub fn section(section: Section) -> &'static str {
         Section::Analyse => "Analyse",
         Section::Games => "Games",
         Section::Train => "Train",
+        Section::Insights => "Insights",
     }
 }
 

@@ -10,6 +10,8 @@ use super::document::{BoardId, Snapshot};
 use super::engines::EnginesAction;
 use super::export::{ExportAction, ExportTask};
 use super::files::{FileAction, Format, IfExists, OpenTask, Purpose};
+use super::import::{ImportAction, ImportTask};
+use super::insights::{InsightsAction, InsightsTask};
 use super::library::{CollectionTask, LibraryAction, ListTask, Picked};
 use super::message::{Message, Topic};
 use super::my_games::{Entry, MyGamesAction};
@@ -33,6 +35,8 @@ pub enum Action {
     MyGames(MyGamesAction),
     Library(LibraryAction),
     Engines(EnginesAction),
+    Import(ImportAction),
+    Insights(InsightsAction),
     Export(ExportAction),
     Training(TrainingAction),
     Solver(SolverAction),
@@ -62,6 +66,8 @@ pub enum Effect {
     Pick(Purpose, PathBuf),
     Disk(Box<DiskTask>),
     List(ListTask),
+    Import(ImportTask),
+    Insights(Box<InsightsTask>),
     Export(ExportTask),
     Training(Box<TrainingTask>),
     Rate(RatedGame),

@@ -108,7 +108,7 @@ impl Boards {
         match self.section {
             Section::Play => Some(&self.play),
             Section::Analyse => self.tabs.get(self.active),
-            Section::Games => None,
+            Section::Games | Section::Insights => None,
             Section::Train => self.training.as_ref(),
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use tabiya_ai::endgame;
 use tabiya_core::pgn::{Charset, Problem};
 use tabiya_core::{Color, Move, Position};
+use tabiya_library::import::Progress;
 
 use super::board::ending::Ending;
 use super::document::{BoardId, Limit};
@@ -29,6 +30,7 @@ pub enum Message {
     /// The computer now plays this side, or none.
     ComputerPlays(Option<Color>),
     NoFurtherGame,
+    Imported(Progress),
     Training(TrainingMessage),
     EndingSolved(endgame::Ending),
     Corrected,
@@ -55,6 +57,7 @@ pub enum Message {
     CannotSave(String),
     CannotKeep(String),
     CannotReviewAll(String),
+    CannotImport(String),
     CannotRemember(String),
     PastLimit(Limit),
     BadTag(String),
@@ -83,6 +86,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     Opening,
+    Import,
     Saving,
     MyGames,
     Recovery,
@@ -114,6 +118,7 @@ impl Message {
             CannotSave(_) => Topic::Saving,
             CannotKeep(_) => Topic::MyGames,
             CannotReviewAll(_) => Topic::Reviews,
+            CannotImport(_) => Topic::Import,
             CannotRemember(_) => Topic::Recovery,
             PastLimit(_) | BadTag(_) => Topic::Editing,
             EngineFailed(_) | IllegalEngineMove => Topic::Engine,

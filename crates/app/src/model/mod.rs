@@ -12,6 +12,8 @@ pub mod engines;
 pub mod env;
 pub mod export;
 pub mod files;
+pub mod import;
+pub mod insights;
 pub mod library;
 pub mod message;
 pub mod moves;
@@ -34,6 +36,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tabiya_library::import::Connection;
 
 pub use self::action::{Action, Effect};
 use self::board::Board;
@@ -43,6 +46,8 @@ use self::env::Env;
 pub use self::env::Moment;
 use self::export::Export;
 use self::files::Files;
+use self::import::Imports;
+use self::insights::Insights;
 use self::library::Library;
 use self::message::Message;
 use self::my_games::MyGames;
@@ -63,10 +68,12 @@ pub enum Section {
     Analyse,
     Games,
     Train,
+    Insights,
 }
 
 impl Section {
-    pub const ALL: &[Section] = &[Section::Play, Section::Analyse, Section::Games, Section::Train];
+    pub const ALL: &[Section] =
+        &[Section::Play, Section::Analyse, Section::Games, Section::Train, Section::Insights];
 }
 
 /// What earlier runs left behind.
@@ -79,6 +86,8 @@ pub struct Stored {
     pub my_games: PathBuf,
     /// The folder of pasted collections that have no file of their own yet.
     pub pasted: PathBuf,
+    /// How the environment would have imports connect.
+    pub connection: Connection,
     /// What went wrong in reading it.
     pub warnings: Vec<String>,
 }
@@ -91,6 +100,8 @@ pub struct Model {
     library: Library,
     engines: Engines,
     export: Export,
+    imports: Imports,
+    insights: Insights,
     training: Training,
     solver: Solver,
     reviews: Reviews,
@@ -117,6 +128,8 @@ impl Model {
             stored_settings: env.settings.clone(),
             library: Library::new(stored.my_games.clone(), stored.pasted.clone(), &env.settings),
             stored_session: None,
+            imports: Imports::new(&stored.my_games, stored.connection),
+            insights: Insights::default(),
             training: Training::new(stored.my_games.clone(), &env),
             env,
             files: Files::new(stored.my_games, stored.pasted, boards.play().id()),
@@ -182,6 +195,19 @@ impl Model {
         &self.reviews
     }
 
+    pub fn imports(&self) -> &Imports {
+        &self.imports
+    }
+
+    pub fn insights(&self) -> &Insights {
+        &self.insights
+    }
+
+    /// My games first.
+    pub fn collections(&self) -> Vec<PathBuf> {
+        self.library.collections(self.settings()).map(PathBuf::from).collect()
+    }
+
     /// Whether a game is being written.
     pub fn is_saving(&self) -> bool {
         self.boards.is_saving() || self.my_games.is_writing()
@@ -198,6 +224,12 @@ impl Model {
         self.my_games.settle(&mut self.env);
         self.library.settle(&mut self.boards, self.reviews.revision(), &mut self.env);
         self.reviews.settle(&self.boards, &mut self.env);
+        match self.section() {
+            Section::Insights => {
+                self.insights.settle(self.collections(), self.reviews.revision(), &mut self.env)
+            }
+            _ => self.insights.refresh(),
+        }
         let is_saving = self.is_saving();
         let quits = self.files.is_ready_to_quit(is_saving);
         // The recovery file comes first: it must know of a write before that begins.
@@ -218,7 +250,14 @@ impl Model {
             Action::Answered(lane, id, answer) => boards.answered(lane, id, answer, env),
             Action::File(action) => files.update(action, boards, my_games, env),
             Action::MyGames(action) => my_games.update(action, boards, env),
-            Action::Library(action) => library.update(action, boards, env),
+            Action::Library(action) => {
+                if matches!(action, library::LibraryAction::Changed(_)) {
+                    self.insights.refresh();
+                }
+                library.update(action, boards, env);
+            }
+            Action::Import(action) => self.imports.update(action, env),
+            Action::Insights(action) => self.insights.update(action, env),
             Action::Engines(action) => engines.update(action, env),
             Action::Export(action) => self.export.update(action, boards, env),
             Action::Training(action) => self.training.update(action, boards, env),

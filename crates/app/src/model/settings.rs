@@ -10,6 +10,7 @@ use tabiya_core::pgn::Charset;
 use tabiya_diagram::{Paper, PieceStyle};
 use tabiya_library::PlayerName;
 
+use super::import::Account;
 use super::library::explorer::Source;
 use super::terms::NewGame;
 use crate::look::BoardTheme;
@@ -18,7 +19,7 @@ pub const LINES: RangeInclusive<usize> = 1..=5;
 pub const ZOOM: RangeInclusive<f32> = 0.75..=3.0;
 pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
 const RECENT_FILES: usize = 10;
-const DEFAULT_NAME: &str = "Player";
+pub const DEFAULT_NAME: &str = "Player";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -42,6 +43,8 @@ pub struct Settings {
     pub name: String,
     /// What else the user is called in their games.
     pub other_names: Vec<String>,
+    /// The latest import first.
+    pub accounts: Vec<Account>,
     pub auto_queen: bool,
     pub premoves: bool,
     /// Threefold repetition and fifty moves must be claimed, as under FIDE.
@@ -142,6 +145,7 @@ impl Default for Settings {
             muted: false,
             name: DEFAULT_NAME.into(),
             other_names: Vec::new(),
+            accounts: Vec::new(),
             auto_queen: false,
             premoves: true,
             claim_draws: false,
@@ -168,6 +172,16 @@ impl Settings {
     pub fn names(&self) -> Vec<String> {
         let names = [&self.name].into_iter().chain(&self.other_names);
         names.filter(|name| !name.trim().is_empty()).cloned().collect()
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names().iter().any(|known| known.trim().to_lowercase() == name.trim().to_lowercase())
+    }
+
+    pub fn add_name(&mut self, name: &str) {
+        if !name.trim().is_empty() && !self.has_name(name) {
+            self.other_names.push(name.trim().to_owned());
+        }
     }
 
     /// Brings every number into its range, since people edit the file by hand.

@@ -14,6 +14,7 @@ use crate::model::record::{RatedGame, Record};
 use crate::model::session::Recovery;
 use crate::model::settings::Settings;
 use tabiya_library::StorageError;
+use tabiya_library::import::Connection;
 use tabiya_library::versioned::{self, Loaded};
 
 const SETTINGS_VERSION: u32 = 1;
@@ -81,7 +82,8 @@ impl Home {
         let record = load(&folders.record(), RECORD_VERSION, &mut warnings).unwrap_or_default();
         let (my_games, pasted) = (folders.my_games(), folders.data.join("pasted"));
         let home = Home { folders, recovery, settings: settings.clone() };
-        (home, Stored { settings, record, recoveries, my_games, pasted, warnings })
+        let connection = Connection::from_env();
+        (home, Stored { settings, record, recoveries, my_games, pasted, connection, warnings })
     }
 
     pub fn folders(&self) -> &Folders {

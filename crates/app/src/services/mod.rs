@@ -6,6 +6,8 @@ pub mod dialogs;
 pub mod disk;
 pub mod export;
 pub mod home;
+pub mod import;
+pub mod insights;
 pub mod lists;
 mod probe;
 mod recovery;

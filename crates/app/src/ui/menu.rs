@@ -14,7 +14,8 @@ use crate::model::{Action, Model};
 /// Groups of commands, with a line between groups.
 type Menu = &'static [&'static [C]];
 
-const FILE_OPENING: Menu = &[&[C::Open, C::Show(Page::Encoding), C::MyGames]];
+const FILE_OPENING: Menu =
+    &[&[C::Open, C::Show(Page::Encoding), C::MyGames, C::Show(Page::Import)]];
 const FILE: Menu = &[
     &[C::Save, C::SaveAs, C::Show(Page::AddToCollection), C::SaveFen, C::Export],
     &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],

@@ -9,6 +9,7 @@ mod editor;
 mod eval_bar;
 mod games_page;
 mod glyphs;
+mod insights;
 mod keys;
 mod layout;
 mod menu;

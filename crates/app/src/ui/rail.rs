@@ -18,6 +18,7 @@ fn icon(section: Section) -> Icon {
         Section::Analyse => Icon::Microscope,
         Section::Games => Icon::LibraryBig,
         Section::Train => Icon::Dumbbell,
+        Section::Insights => Icon::ChartLine,
     }
 }
 

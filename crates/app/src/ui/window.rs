@@ -10,6 +10,7 @@ use super::board_page::BoardPage;
 use super::command::Command;
 use super::dialogs::Dialogs;
 use super::games_page::GamesPage;
+use super::insights::InsightsPage;
 use super::keys::Focus;
 use super::theme::{Palette, space};
 use super::train::TrainSection;
@@ -27,6 +28,7 @@ pub struct Window {
     board_page: BoardPage,
     games_page: GamesPage,
     train: TrainSection,
+    insights: InsightsPage,
     dialogs: Dialogs,
     /// What had the keyboard last frame, so that an Esc now is meant for it.
     focus: Focus,
@@ -75,6 +77,7 @@ impl Window {
             }
             Section::Train if model.board().is_some() => {}
             Section::Train => self.train.show(ui, model.training(), out),
+            Section::Insights => self.insights.show(ui, model, out),
         }
 
         let voice = ui.interact(dot, Id::unique("voice"), Sense::hover());

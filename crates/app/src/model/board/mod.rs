@@ -149,7 +149,7 @@ impl Board {
         let side =
             |fits: &dyn Fn(&str) -> bool| Color::ALL.into_iter().find(|it| fits(&it.to_string()));
         let bottom = side(&|color| is("Orientation", color))
-            .or(side(&|color| is(color, &env.settings.name)));
+            .or(side(&|color| game.tags().get(color).is_some_and(|it| env.settings.has_name(it))));
         Board::new(Document::new(game, &mut env.random), bottom.unwrap_or(Color::White))
     }
 

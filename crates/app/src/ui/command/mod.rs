@@ -89,6 +89,7 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
     NewGame,
+    Import,
     Tags,
     Train,
     Encoding,
@@ -146,6 +147,7 @@ pub const KEYS: &[(Command, Modifiers, Key)] = &[
     (Command::Section(Section::Analyse), CTRL, Key::Num2),
     (Command::Section(Section::Games), CTRL, Key::Num3),
     (Command::Section(Section::Train), CTRL, Key::Num4),
+    (Command::Section(Section::Insights), CTRL, Key::Num5),
     (Command::NewTab, CTRL, Key::T),
     (Command::Cycle(1), CTRL, Key::Tab),
     (Command::Cycle(-1), CTRL_SHIFT, Key::Tab),
@@ -263,6 +265,7 @@ impl Command {
             Command::ZoomOut => "Zoom out",
             Command::ZoomReset => "Actual size",
             Command::Show(Page::NewGame) => "New game…",
+            Command::Show(Page::Import) => "Import from Lichess or chess.com…",
             Command::Show(Page::Tags) => "Game details…",
             Command::Show(Page::Train) => "Train this…",
             Command::Show(Page::NewCollection) => "New collection…",

@@ -5,6 +5,7 @@ mod encoding;
 mod engines;
 mod export;
 mod help;
+mod import;
 mod merge;
 mod new_game;
 mod prepare;
@@ -18,6 +19,7 @@ use egui::{Align, Context, Frame, Id, Layout, Modal, ScrollArea, Sides, Ui};
 
 use self::collections::CollectionDialog;
 use self::encoding::EncodingDialog;
+use self::import::ImportDialog;
 use self::merge::MergeDialog;
 use self::new_game::NewGameDialog;
 use self::prepare::PrepareDialog;
@@ -35,6 +37,7 @@ const CHROME: f32 = 140.0;
 
 enum Open {
     NewGame(NewGameDialog),
+    Import(ImportDialog),
     Tags(Box<TagsDialog>),
     Train,
     Encoding(EncodingDialog),
@@ -62,6 +65,7 @@ impl Dialogs {
     pub fn open(&mut self, page: Page, model: &Model) {
         self.open = Some(match page {
             Page::NewGame => Open::NewGame(NewGameDialog::new(model)),
+            Page::Import => Open::Import(ImportDialog::new(model)),
             Page::Tags => match model.board() {
                 Some(board) => {
                     Open::Tags(Box::new(TagsDialog::new(board.document(), model.env().today)))
@@ -103,6 +107,7 @@ impl Dialogs {
             Some(Open::Collection(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Merge(dialog)) => model.board().is_some_and(|it| dialog.show(ctx, it, out)),
             Some(Open::Prepare(dialog)) => dialog.show(ctx, model, out),
+            Some(Open::Import(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Rating) => rating::show(ctx, &model.env().record),
             Some(Open::Settings(dialog)) => dialog.show(ctx, model, out),
             Some(Open::Engines) => engines::show(ctx, model, out),

@@ -21,6 +21,9 @@ pub fn ways_to_add(ui: &mut Ui, _: &Model, out: &mut Output) {
     if ui.button("Open a file…").clicked() {
         out.act(Action::File(FileAction::Pick(Purpose::Collection)));
     }
+    if ui.button("Import…").on_hover_text("From Lichess or chess.com").clicked() {
+        out.run(Command::Show(Page::Import));
+    }
 }
 
 /// Beside the title, from the right. There is room for three.
