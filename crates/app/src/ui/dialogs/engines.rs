@@ -1,6 +1,8 @@
 //! Choosing the engine that analyses, adding others, and editing their options.
 
-use egui::{Button, ComboBox, Context, DragValue, Grid, Label, RichText, Sides, Ui};
+use std::path::PathBuf;
+
+use egui::{Button, ComboBox, Context, DragValue, Grid, Id, Label, RichText, Sides, Ui};
 use tabiya_ai::external::{EngineOption, OptionKind};
 
 use super::{body, buttons, dialog, form_row};
@@ -72,7 +74,13 @@ fn set_up(ui: &mut Ui, probe: &Probe, settings: &mut Settings, out: &mut Output)
         (Some(Ok(())), _) => caption("The engine is ready."),
         (Some(Err(cause)), _) => RichText::new(cause).color(Palette::of(ui).danger),
     };
-    ui.add(Label::new(status).wrap());
+    let status = ui.add(Label::new(status).wrap());
+    // A long list of engines would hide the one just chosen.
+    let (id, path) = (Id::unique("engine set up"), &probe.engine.path);
+    if ui.data(|data| data.get_temp::<PathBuf>(id)).as_ref() != Some(path) {
+        ui.data_mut(|data| data.insert_temp(id, path.clone()));
+        status.scroll_to_me(None);
+    }
     if let Some(answer) = &probe.answer {
         options(ui, answer, settings.engine(&probe.engine.path), settings);
     }
