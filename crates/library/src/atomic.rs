@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use super::list::hash;
+use super::file::hash;
 use super::lock::{self, Lock};
 use super::{StorageError, durable};
 

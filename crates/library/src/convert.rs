@@ -6,8 +6,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use tabiya_core::pgn::{Charset, Encoding};
 
 use super::atomic::Replacement;
+use super::file::hash;
 use super::games::reader_at;
-use super::list::hash;
 use super::{Origin, StorageError};
 
 /// Rewrites all the legacy text of a game's file as UTF-8, so that any letter fits. The origins of

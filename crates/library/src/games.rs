@@ -10,8 +10,8 @@ use tabiya_core::Game;
 use tabiya_core::pgn::{self, Charset, Encoding, Reader, Record, RecordKind};
 
 use super::atomic::Replacement;
+use super::file::{hash, open_regular};
 use super::index::stamp::{self, Edit, Stamp};
-use super::list::{hash, open_regular};
 use super::unpack::Compression;
 use super::{Locator, StorageError, write_atomically};
 

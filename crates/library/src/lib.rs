@@ -1,6 +1,6 @@
 //! Files of games, read and written so that nothing is lost. Its API is not promised.
 //!
-//! Everything here blocks but [`list`].
+//! Everything here blocks.
 
 mod atomic;
 mod cache;
@@ -11,10 +11,11 @@ mod convert;
 mod durable;
 mod error;
 pub mod explorer;
+mod file;
 mod games;
 pub mod import;
 pub mod index;
-pub mod list;
+
 mod lock;
 mod name;
 mod names;
@@ -35,8 +36,8 @@ pub use collection::append_all;
 pub use convert::convert_to_utf8;
 pub use error::StorageError;
 pub use explorer::builtin;
+pub use file::Locator;
 pub use games::{Origin, append, create, find_saved, read_again, save};
-pub use list::Locator;
 pub use name::PlayerName;
 pub use names::Names;
 pub use open::{Asides, Opened, Opening, open, open_at};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::list::ensure_regular;
+use super::file::ensure_regular;
 
 /// How long to wait for another instance, which may be saving a huge file.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -69,7 +69,7 @@ fn try_open(path: &Path) -> Result<(File, Option<Lock>), TryLockError> {
     const DELETE_ON_CLOSE: u32 = 0x0400_0000;
 
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let token = format!(".tabiya-{:016x}.lock", super::list::hash(name.as_bytes()));
+    let token = format!(".tabiya-{:016x}.lock", super::file::hash(name.as_bytes()));
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).attributes(HIDDEN).custom_flags(DELETE_ON_CLOSE);
     // For a moment after its holder lets go, the token is refused just as in a read-only folder.

@@ -6,8 +6,8 @@ use std::path::Path;
 use tabiya_core::Game;
 use tabiya_core::pgn::{Bookmark, Charset, Diagram, Entry, Problem, Reader, Record, RecordKind};
 
+use super::file::{ensure_regular, fingerprint};
 use super::games::nearest;
-use super::list::{ensure_regular, fingerprint};
 use super::unpack::{Unpacked, Watch};
 use super::{Locator, Origin, StorageError};
 

@@ -10,7 +10,6 @@ use tabiya_core::pgn::{self, Encoding};
 use tabiya_core::{Game, NodeId};
 use tempfile::{TempDir, tempdir};
 
-use super::list::{Index, Progress, Query};
 use super::versioned::{self, Loaded};
 use super::*;
 
@@ -33,12 +32,9 @@ fn noted(game: &Game, comment: &str) -> Game {
 }
 
 fn locators(path: &Path) -> Vec<Locator> {
-    let (wake, woken) = std::sync::mpsc::channel();
-    let index = Index::open(path.into(), Query::default(), move || _ = wake.send(()));
-    let listing =
-        woken.iter().map(|()| index.listing()).find(|it| it.progress == Progress::Complete);
-    let listing = listing.unwrap();
-    (0..listing.len()).map(|place| listing.get(place).unwrap().1.locator).collect()
+    let cache = tempfile::tempdir().unwrap();
+    let index = index::Index::open(path, &index::Options::with_cache(cache.path().into())).unwrap();
+    index.rows().map(|row| row.locator().unwrap()).collect()
 }
 
 fn nth(path: &Path, index: usize) -> Opened {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::list::ensure_regular;
+use super::file::ensure_regular;
 use super::{StorageError, write_atomically};
 
 #[derive(Debug, PartialEq)]

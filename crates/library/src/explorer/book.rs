@@ -8,7 +8,7 @@ use tabiya_core::Position;
 
 use super::{MoveStats, Tally, Tree};
 use crate::StorageError;
-use crate::list::open_regular;
+use crate::file::open_regular;
 
 const ENTRY: u64 = 16;
 

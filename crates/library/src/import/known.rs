@@ -9,7 +9,7 @@ use tabiya_core::Game;
 use tabiya_core::pgn::Record;
 
 use super::source::{game_id, split_address};
-use crate::list::hash;
+use crate::file::hash;
 
 #[derive(Default)]
 pub(super) struct Known {

@@ -12,7 +12,7 @@ use tabiya_core::pgn::{self, Reader, RecordKind};
 use super::known::Known;
 use super::{Import, ImportError, Progress};
 use crate::StorageError;
-use crate::list::{hash, open_regular};
+use crate::file::{hash, open_regular};
 use crate::versioned::{self, Loaded};
 
 const VERSION: u32 = 1;

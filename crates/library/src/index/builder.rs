@@ -9,7 +9,7 @@ use tabiya_core::{GameResult, Move, Position};
 use super::board::Board;
 use super::segment::{COLUMNS, Column, Details, FILTER_BITS, Segment, filter_bits};
 use super::summary::Summary;
-use crate::list::fingerprint;
+use crate::file::fingerprint;
 use crate::tags::{Date, Eco, Speed};
 
 /// More than any column of a list shows.

@@ -16,7 +16,7 @@ use super::builder::Builder;
 use super::segment::Segment;
 use super::store::Store;
 use crate::StorageError;
-use crate::list::{hash, open_regular};
+use crate::file::{hash, open_regular};
 
 /// Where a record starts, and how the text there is stored. That is `None` at the start of the file.
 pub(super) type Start = (u64, Option<Storage>);

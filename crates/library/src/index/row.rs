@@ -12,8 +12,8 @@ use super::board::{Replay, split_start};
 use super::segment::Segment;
 use super::summary::Summary;
 use super::{Index, Section};
-pub use crate::list::Locator;
-use crate::list::{fingerprint, open_regular};
+pub use crate::file::Locator;
+use crate::file::{fingerprint, open_regular};
 use crate::tags::{Date, Eco, Speed};
 use crate::{Origin, StorageError};
 

@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 use super::part::Extent;
 use super::segment::{Bytes, Segment};
 use super::stamp::Stamp;
-use crate::list::hash;
+use crate::file::hash;
 
 /// It must change with the format, and whenever the same text comes to be read differently.
 const VERSION: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));

@@ -3,9 +3,9 @@
 use tabiya_core::Color;
 
 use crate::PlayerName;
+use crate::file::hash;
 use crate::index::scan::Slots;
 use crate::index::{Index, Row};
-use crate::list::hash;
 use crate::tags::Date;
 
 /// How many of the games before it, with the same moves, a game is compared with.
