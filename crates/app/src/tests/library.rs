@@ -202,7 +202,7 @@ fn preparing_shows_what_a_player_does_with_each_colour() {
     with_app(|app, home| {
         app.browse(home, &GAMES);
         app.click("Prepare against…");
-        app.fill("Opponent", "carl");
+        app.fill("The opponent's name", "carl");
         app.until(|app| app.model().library().names("carl").len() == 2);
         app.key(Key::ArrowDown);
         app.key(Key::Enter);

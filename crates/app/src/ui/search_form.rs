@@ -51,12 +51,12 @@ impl Field {
 
     fn example(self) -> &'static str {
         match self {
-            Field::Dates => "2010-2019",
-            Field::Ratings => "1600-1900",
-            Field::Eco => "B20-B99",
-            Field::Length => "20-40",
-            Field::Material => "RP v R",
-            Field::Pieces => "Nf5 kg8",
+            Field::Dates => "e.g. 2010-2019",
+            Field::Ratings => "e.g. 1600-1900",
+            Field::Eco => "e.g. B20-B99",
+            Field::Length => "e.g. 20-40",
+            Field::Material => "e.g. RP v R",
+            Field::Pieces => "e.g. Nf5 kg8",
             _ => "",
         }
     }
@@ -117,8 +117,6 @@ impl Field {
             return ui.allocate_ui(size, |ui| self.choice(ui, width, search, &name)).inner;
         };
         let color = self.advice(text).map(|_| Palette::of(ui).danger);
-        let hint =
-            egui::RichText::new(self.example()).color(Palette::of(ui).muted.gamma_multiply(0.5));
         let response = match self {
             Field::Player | Field::Opponent => name_field::show(
                 ui,
@@ -130,7 +128,7 @@ impl Field {
             ),
             _ => ui.add(
                 styled(field(text).id(self.id()), self.name(), size)
-                    .hint_text(hint)
+                    .hint_text(caption(self.example()))
                     .text_color_opt(color),
             ),
         };

@@ -87,7 +87,7 @@ pub fn particulars(row: &Row) -> String {
 
 pub fn source(source: &Source) -> String {
     match source {
-        Source::Masters => "Masters".into(),
+        Source::Masters => "Masters, built in".into(),
         Source::People(rating) => match Players::rated(*rating).ratings().map(|it| it.into_inner())
         {
             Some((0, most)) => format!("People under {}", most + 1),

@@ -54,8 +54,8 @@ pub fn complete(index: &Index, typed: String) -> LibraryAction {
 #[derive(Default)]
 pub struct Explorer {
     opened: Option<(Supply, Opened)>,
-    /// The end of the line whose first unknown move was last told.
-    followed: Option<Spot>,
+    /// The end of the line that was last asked about, and its first unknown move.
+    followed: Option<(Spot, Option<NodeId>)>,
 }
 
 enum Opened {
@@ -94,13 +94,14 @@ impl Explorer {
         post(LibraryAction::Explorer(ExplorerAction::Answered(answer)));
 
         let line = (revision, game.line_end(node));
-        if self.followed != Some(line) {
-            let unknown = self.first_unknown(question, game, stop);
-            if !stop.is_stopped() {
-                self.followed = Some(line);
-                let unknown = unknown.map(|node| (revision, node));
-                post(LibraryAction::Explorer(ExplorerAction::Unknown(unknown)));
-            }
+        let unknown = match self.followed.filter(|&(followed, _)| followed == line) {
+            Some((_, unknown)) => unknown,
+            None => self.first_unknown(question, game, stop),
+        };
+        if !stop.is_stopped() {
+            self.followed = Some((line, unknown));
+            let unknown = unknown.map(|node| (revision, node));
+            post(LibraryAction::Explorer(ExplorerAction::Unknown(unknown)));
         }
     }
 

@@ -86,9 +86,13 @@ impl CollectionDialog {
             Some(Games::Added(Subject::Games(games)) | Games::Moved(games)) => Some(games.path()),
             _ => model.board().and_then(|board| board.document().path()),
         };
+        // Such a game goes to "My games" by itself.
+        let is_played = model.board().is_some_and(|board| board.document().is_played());
         let takes_games = |path: &&Path| {
             let index = model.library().list(path).and_then(|list| list.index());
-            Some(*path) != own && index.is_none_or(|index| !index.is_archive())
+            Some(*path) != own
+                && !(is_played && *path == model.my_games().path())
+                && index.is_none_or(|index| !index.is_archive())
         };
         let mut chosen = None;
         ScrollArea::vertical().max_height(200.0).min_scrolled_height(200.0).show(ui, |ui| {

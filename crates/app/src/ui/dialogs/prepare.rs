@@ -31,15 +31,17 @@ impl PrepareDialog {
             Source::Collection(path) => path,
             _ => model.settings().collections.last().map_or(library.shown(), PathBuf::as_path),
         };
-        let (player, color) = (String::new(), Color::Black);
+        let list = library.list(collection).filter(|_| model.section() == Section::Games);
+        let Search { player, color, .. } = list.map(|it| it.search.clone()).unwrap_or_default();
+        let color = color.unwrap_or(Color::Black);
         PrepareDialog { collection: collection.into(), player, color, wants_focus: true }
     }
 
     pub fn show(&mut self, ctx: &Context, model: &Model, out: &mut Output) -> bool {
         dialog(ctx, "Prepare against", 420.0, |ui| {
             form_row(ui, "Games from", |ui| self.collections(ui, model));
-            form_row(ui, "You have", |ui| {
-                segmented(ui, &mut self.color, &[(Color::Black, "White"), (Color::White, "Black")]);
+            form_row(ui, "They have", |ui| {
+                segmented(ui, &mut self.color, &[(Color::White, "White"), (Color::Black, "Black")]);
             });
             let mut accepted = false;
             form_row(ui, "Opponent", |ui| {
@@ -53,7 +55,7 @@ impl PrepareDialog {
                     |it| it.desired_width(f32::INFINITY),
                     out,
                 );
-                let field = field.accessible_name("Opponent");
+                let field = field.accessible_name("The opponent's name");
                 accepted = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             });
             if model.settings().collections.is_empty() {

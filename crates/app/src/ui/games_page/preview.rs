@@ -121,7 +121,11 @@ fn describe(ui: &mut Ui, game: &Listed, before: Option<(Position, Option<Move>)>
     let opening = game.details.opening.map(|it| format!("{} {}", it.eco, it.name));
     let shown =
         before.and_then(|(position, mv)| Some(format!("After {}", numbered(&position, mv?))));
-    for line in [Some(words::particulars(row)), opening, shown].into_iter().flatten() {
+    for line in [Some(words::particulars(row)), opening, shown]
+        .into_iter()
+        .flatten()
+        .filter(|it| !it.is_empty())
+    {
         ui.add(Label::new(caption(line)).wrap());
     }
 }

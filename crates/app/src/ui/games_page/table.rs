@@ -33,6 +33,7 @@ pub struct Table {
     followed: Option<(usize, Arc<Listing>)>,
     /// The fingerprints of the games whose details were last asked for.
     undescribed: Vec<u64>,
+    was_typing: bool,
 }
 
 impl Table {
@@ -59,7 +60,10 @@ impl Table {
             ui.centered_and_justified(|ui| ui.weak("No game fits"));
         }
         let visible = f64::from(body.height() / ROW_HEIGHT);
-        if has_keys {
+        // Enter in a filter only ends the typing, unless the arrows have chosen a game.
+        let is_typing = ui.ctx().text_edit_focused();
+        let ends_typing = std::mem::replace(&mut self.was_typing, is_typing) && !is_typing;
+        if has_keys && !(ends_typing && list.cursor() == 0) {
             follow_keys(ui, list, ply, visible, out);
         }
         let before = self.followed.replace((list.cursor(), Arc::clone(listing)));

@@ -193,7 +193,10 @@ impl SidePanel {
         }
         if let Some(list) = list.filter(|list| self.listed.as_ref() != Some(&list.path)) {
             self.listed = Some(list.path.clone());
-            self.tabs[1] = Tab::Games;
+            // A game that is opened from the explorer is explored further.
+            if self.tabs[1] != Tab::Explorer {
+                self.tabs[1] = Tab::Games;
+            }
         }
     }
 

@@ -33,8 +33,9 @@ pub fn lines(ui: &mut Ui, answer: &Answer, search: &Search, view: View, out: &mu
     if answer.position != initial || *view.document.game().start() != initial {
         return;
     }
-    let overall = repertoire.total.score(color).map(|it| format!(" ({:.0}% overall)", 100.0 * it));
-    let worst = format!("Scores worst in{}", overall.unwrap_or_default());
+    let overall =
+        repertoire.total.score(color).map(|it| format!(", against {:.0}% in all", 100.0 * it));
+    let worst = format!("Worst lines{}", overall.unwrap_or_default());
     for (title, lines) in [("Usual lines", &repertoire.usual), (&worst, &repertoire.worst)] {
         if !lines.is_empty() {
             ui.add_space(space::XS);
