@@ -1,5 +1,6 @@
 //! The whole app, driven by the names that a screen reader would see.
 
+mod endgames;
 #[cfg(unix)]
 mod engines;
 mod export;

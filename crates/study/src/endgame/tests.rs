@@ -193,14 +193,6 @@ fn the_rook_lessons_agree_with_the_five_piece_tables() {
                 settle(&mut trial);
                 let is_stopped =
                     matches!(trial.stage(), Stage::Stopped(_) | Stage::Done(End::SlippedEarlier));
-                println!(
-                    "{} {} {} right {} stopped {is_stopped} {:?}",
-                    lesson.title,
-                    position.fen(),
-                    position.san(mv),
-                    solution.after(mv).unwrap().wdl() == solution.outcome.wdl(),
-                    trial.standing().map(|it| it.score)
-                );
                 Some((is_stopped, trial))
             };
             stopped[1].extend(is_stopped(wrong).map(|it| it.0));

@@ -5,7 +5,7 @@ use tabiya_core::Status;
 use tabiya_study::endgame::{End, Goal, HOLD_MOVES, Lesson, Practice, Question, Stage, Variant};
 use tabiya_study::moves::numbered;
 
-use super::{above, below, scrolled};
+use super::{above, below, exact, scrolled};
 use crate::model::board::BoardAction;
 use crate::model::board::endgame::EndgameAction;
 use crate::model::board::ending::Reason;
@@ -14,7 +14,7 @@ use crate::ui::theme::{self, Palette, size, space};
 use crate::ui::widgets::{Icon, caption, choice_button, icon_button};
 use crate::ui::{Output, View, announce};
 
-pub fn show(ui: &mut Ui, practice: &Practice, view: View, out: &mut Output) {
+pub fn show(ui: &mut Ui, practice: &Practice, is_solving: bool, view: View, out: &mut Output) {
     above(ui, "practice", |ui| heading(ui, practice.lesson(), out));
     below(ui, "practice buttons", |ui| buttons(ui, practice, out));
     scrolled(ui, |ui| {
@@ -30,7 +30,12 @@ pub fn show(ui: &mut Ui, practice: &Practice, view: View, out: &mut Output) {
             say(ui, lesson.text);
             variants(ui, view, out);
         }
-        say(ui, caption(numbered(practice.start(), practice.moves())));
+        if !is_solving {
+            exact::offer(ui, view, out);
+        }
+        if !practice.moves().is_empty() {
+            say(ui, caption(numbered(practice.start(), practice.moves())));
+        }
     });
 }
 
@@ -50,6 +55,9 @@ fn heading(ui: &mut Ui, lesson: Option<&Lesson>, out: &mut Output) {
 /// The one thing to know just now, its colour, and a sentence on it.
 fn status(practice: &Practice, palette: &Palette) -> (String, Color32, String) {
     let user = practice.user();
+    // The engine's "about level" is no proof of a draw.
+    let is_open =
+        practice.moves_held().is_none() && practice.standing().is_none_or(|it| it.exact.is_none());
     let task = match (practice.stage(), practice.goal()) {
         (Stage::Stopped(slip), _) => return (slip.verdict(), palette.danger, slip.explanation()),
         (&Stage::Done(end), _) => {
@@ -61,6 +69,7 @@ fn status(practice: &Practice, palette: &Palette) -> (String, Color32, String) {
         (Stage::Waiting(Question::Fresh(..)), _) => "Finding a position…".into(),
         (_, None) => "Working it out…".into(),
         (_, Some(Goal::Win)) => format!("Win with {user}"),
+        (_, Some(Goal::Hold)) if is_open => format!("Win or draw with {user}"),
         (_, Some(Goal::Hold)) => format!("Hold the draw with {user}"),
         (_, Some(Goal::Resist)) => format!("Resist with {user}"),
     };

@@ -5,7 +5,7 @@ use egui::{Button, Label, ProgressBar, RichText, ScrollArea, Sense, Sides, TextF
 use tabiya_ai::endgame::{Outcome, Solution, Wdl};
 use tabiya_core::{Color, Move};
 
-use super::lines;
+use super::{below, lines};
 use crate::model::Action;
 use crate::model::board::BoardAction;
 use crate::model::tables::{SolverAction, Solving};
@@ -106,6 +106,9 @@ fn one_move(ui: &mut Ui, mv: Move, outcome: Outcome, view: View, out: &mut Outpu
     };
     let button = Button::selectable(false, text).wrap_mode(egui::TextWrapMode::Extend);
     let response = ui.add(button).accessible_name(result);
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
     if response.hovered() {
         out.preview = Some((position.play_unchecked(mv), mv));
     }
@@ -114,27 +117,33 @@ fn one_move(ui: &mut Ui, mv: Move, outcome: Outcome, view: View, out: &mut Outpu
     }
 }
 
-/// Whether [`solver`] has anything to show. A game in Play is not disturbed by it.
-pub fn has_solver(solving: Option<Solving>, view: View) -> bool {
-    view.board.unsolved().is_some() || solving.is_some() && view.board.play().is_none()
-}
-
+/// The foot of the panel. A game in Play is not disturbed by it, and a practice has its own offer.
 pub fn solver(ui: &mut Ui, solving: Option<Solving>, view: View, out: &mut Output) {
-    ui.spacing_mut().item_spacing.y = space::XS;
-    match (solving, view.board.unsolved()) {
-        (Some(solving), _) => progress(ui, solving, out),
-        (None, Some((ending, estimate))) => {
-            let name = if estimate.is_begun { "Go on solving" } else { "Solve exactly" };
-            if ui.button(name).on_hover_text(words::ending(ending)).clicked() {
-                out.act(Action::Solver(SolverAction::Start(ending)));
-            }
-            ui.add(Label::new(caption(format!("It takes {estimate}, once."))).wrap());
+    let is_offered = view.board.unsolved().is_some();
+    match solving {
+        Some(solving) if is_offered || view.board.play().is_none() => {
+            below(ui, "solver", |ui| progress(ui, solving, out));
         }
-        (None, _) => {}
+        None if is_offered && view.board.practice().is_none() => {
+            below(ui, "solver", |ui| offer(ui, view, out));
+        }
+        _ => {}
     }
 }
 
+/// The button that solves the board's ending, if that has yet to be done.
+pub fn offer(ui: &mut Ui, view: View, out: &mut Output) {
+    let Some((ending, estimate)) = view.board.unsolved() else { return };
+    ui.spacing_mut().item_spacing.y = space::XS;
+    let name = if estimate.is_begun { "Go on solving" } else { "Solve exactly" };
+    if ui.button(name).on_hover_text(words::ending(ending)).clicked() {
+        out.act(Action::Solver(SolverAction::Start(ending)));
+    }
+    ui.add(Label::new(caption(format!("It takes {estimate}, once."))).wrap());
+}
+
 fn progress(ui: &mut Ui, solving: Solving, out: &mut Output) {
+    ui.spacing_mut().item_spacing.y = space::XS;
     let cancel = |ui: &mut Ui| ui.add_enabled(!solving.is_cancelled, Button::new("Cancel"));
     let title = |ui: &mut Ui| {
         announce(&ui.label(strong("Solving")));

@@ -168,11 +168,9 @@ impl SidePanel {
                 return exercise::show(ui, exercise, model.training(), out);
             }
             let solving = model.solver().solving();
-            if exact::has_solver(solving, view) {
-                below(ui, "solver", |ui| exact::solver(ui, solving, view, out));
-            }
+            exact::solver(ui, solving, view, out);
             if let Some(practice) = view.board.practice() {
-                return endgame::show(ui, practice, view, out);
+                return endgame::show(ui, practice, solving.is_some(), view, out);
             }
             self.cards(ui, view, out);
             match second {
