@@ -1,6 +1,6 @@
 //! A position that is being played out: how it is going, its lesson, and what can be done next.
 
-use egui::{Color32, Label, Response, RichText, Sides, Ui};
+use egui::{Button, Color32, Label, Response, RichText, Sides, TextWrapMode, Ui};
 use tabiya_core::Status;
 use tabiya_study::endgame::{End, Goal, HOLD_MOVES, Lesson, Practice, Question, Stage, Variant};
 use tabiya_study::moves::numbered;
@@ -159,7 +159,7 @@ fn buttons(ui: &mut Ui, practice: &Practice, out: &mut Output) {
             };
             let is_pressed = match applies {
                 true => choice_button(ui, name, index == 0 && !is_under_way).clicked(),
-                false => ui.add_enabled(false, egui::Button::new(name)).clicked(),
+                false => ui.add_enabled(false, Button::new(name)).clicked(),
             };
             if is_pressed {
                 out.on_board(action);
@@ -171,12 +171,15 @@ fn buttons(ui: &mut Ui, practice: &Practice, out: &mut Output) {
 fn variants(ui: &mut Ui, view: View, out: &mut Output) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(space::M, 0.0);
+        ui.spacing_mut().interact_size.y = space::L + space::XS;
         for (name, variant) in [
             ("New position", Variant::Fresh(view.env.now.as_nanos() as u64)),
             ("Mirror", Variant::Mirrored),
             ("Swap colours", Variant::ColorsSwapped),
         ] {
-            if ui.link(name.replace(' ', "\u{a0}")).accessible_name(name).clicked() {
+            // A link would break across two lines.
+            let text = RichText::new(name).color(Palette::of(ui).link);
+            if ui.add(Button::new(text).frame(false).wrap_mode(TextWrapMode::Extend)).clicked() {
                 out.on_board(BoardAction::Endgame(EndgameAction::Vary(variant)));
             }
         }
