@@ -131,6 +131,21 @@ mod read_by_poppler {
     }
 
     #[test]
+    fn a_worksheet_sets_one_players_mistakes() {
+        let folder = folder_with(GAMES);
+        let mut review = Command::new(env!("CARGO_BIN_EXE_tabiya-cli"));
+        review.current_dir(&folder).env("TABIYA_CACHE", folder.path()).args(["review", "in.pgn"]);
+        fs::write(folder.path().join("in.pgn"), review.output().unwrap().stdout).unwrap();
+        assert_eq!(export(&folder, "--to a.pdf --mistakes-of παπάς"), (0, String::new()));
+        let [problems, answers] = &pages(&folder)[..] else { panic!("two pages") };
+        assert!(
+            problems.contains("1. Black to move Find a better move than 3...♘f6"),
+            "{problems}"
+        );
+        assert!(!problems.contains("White to move") && answers.contains("mate"), "{answers}");
+    }
+
+    #[test]
     fn a_worksheet_has_six_problems_a_page_and_the_answers_last() {
         let folder = folder_with(&(PUZZLE.repeat(6) + GAMES));
         assert_eq!(export(&folder, "--to a.pdf --worksheet"), (0, String::new()));

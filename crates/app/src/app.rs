@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 use tabiya_ai::external;
 use tabiya_diagram::{PieceSet, PieceStyle};
+use tabiya_library::Reviews;
 use tabiya_library::index::Options;
 
 use crate::model::action::DiskTask;
@@ -97,9 +98,9 @@ impl App {
                 mailbox.clone(),
             ),
             lists: Lists::new(home.folders().cache.clone(), mailbox.clone()),
+            exports: Exports::new(Reviews::new(&home.folders().cache), mailbox.clone()),
             autosave: autosave::start(home, disk.sender(), mailbox.clone()),
             disk,
-            exports: Exports::new(mailbox.clone()),
             searches: Searches::new(mailbox.clone()),
             solver: Solver::default(),
             dialogs: Dialogs::default(),

@@ -10,13 +10,13 @@ use clap::ValueEnum;
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
-use tabiya_ai::review::{Finding, Judgement};
 use tabiya_core::pgn::RecordKind;
 use tabiya_core::{Color, Game};
 use tabiya_diagram::{
     BoardTheme, Diagrams, ExportError, Format, Games, Options, Paper, PieceSet, problem,
 };
 use tabiya_library::{PlayerName, write_atomically};
+use tabiya_study::mistake::Mistake;
 
 use crate::input::Input;
 
@@ -161,19 +161,11 @@ impl Args {
         let name = PlayerName::new(name);
         let plays =
             |color: &Color| game.tags().get(&color.to_string()).is_some_and(|it| name.matches(it));
-        let sides: Vec<_> = Color::ALL.into_iter().filter(plays).collect();
-        let mistakes = Finding::all(&game).into_iter().filter(|it| {
-            sides.contains(&it.color)
-                && matches!(it.judgement, Judgement::Mistake | Judgement::Blunder)
-                && !it.better_line.is_empty()
-        });
-        mistakes
-            .filter_map(|it| {
-                let (played, before) =
-                    (game[it.node].mv()?, *game[game[it.node].parent()?].position());
-                Some(problem::of_mistake(before, played, &it.better_line, "", &it.text))
-            })
-            .collect()
+        let sides = Color::ALL.into_iter().filter(plays);
+        let problem_of = |it: Mistake| {
+            problem::of_mistake(it.position(), it.played(), it.better(), &it.game.title, &it.text)
+        };
+        sides.flat_map(|side| Mistake::all(&game, side, None)).map(problem_of).collect()
     }
 
     fn why_empty(&self) -> String {

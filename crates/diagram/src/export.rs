@@ -147,6 +147,9 @@ pub enum ExportError {
 }
 
 impl ExportError {
+    /// More than [`MAX_GAMES`].
+    pub const TOO_MANY_GAMES: Self = Self::TooLarge("2,000 games or positions");
+
     pub(crate) fn failed(error: impl ToString) -> Self {
         Self::Failed(error.to_string())
     }
@@ -201,7 +204,7 @@ impl Games {
             self.text += node.notes().before.len() + node.notes().comment.len();
         }
         if self.games.len() == MAX_GAMES {
-            return Err(ExportError::TooLarge("2,000 games or positions"));
+            return Err(ExportError::TOO_MANY_GAMES);
         } else if self.moves > MAX_MOVES {
             return Err(ExportError::TooLarge("300,000 half-moves"));
         } else if self.text > MAX_TEXT {

@@ -5,7 +5,7 @@ use tabiya_diagram::{BoardView, Caption, Options, Picture};
 
 use super::{App, Prepared};
 use crate::model::board::Board;
-use crate::model::export::{ExportTask, Material};
+use crate::model::export::ExportTask;
 use crate::services::export::Job;
 use crate::ui::{View, stage};
 
@@ -15,7 +15,7 @@ const COPIED_PIXELS: u32 = 800;
 impl App {
     pub(super) fn export(&mut self, task: ExportTask) {
         match task {
-            ExportTask::Gather(ticket, Material::Board(id)) => {
+            ExportTask::GatherBoard(ticket, id) => {
                 let Some(board) = self.model.boards().get(id) else { return };
                 let (game, cursor) = (board.document().game(), board.document().cursor());
                 let caption = match board.exercise() {
@@ -25,11 +25,8 @@ impl App {
                 let job = Job::Board(Box::new(game.clone()), self.picture(board), caption);
                 self.exports.start(ticket, job);
             }
-            ExportTask::Gather(ticket, Material::Repertoire { chapters, .. }) => {
-                self.exports.start(ticket, Job::Games(chapters));
-            }
-            ExportTask::Gather(ticket, Material::Problems { problems, .. }) => {
-                self.exports.start(ticket, Job::Problems(problems));
+            ExportTask::Gather(ticket, material) => {
+                self.exports.start(ticket, Job::Gather(material))
             }
             ExportTask::Write(ticket, order) => {
                 let settings = self.model.settings();

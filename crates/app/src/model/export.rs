@@ -1,35 +1,36 @@
 //! The Export dialog: what is being exported, as what, and how far that has come.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tabiya_core::{Color, Game};
 use tabiya_diagram::{Caption, Diagrams, Format, Games, Picture};
+use tabiya_study::mistake::Mistake;
+use tabiya_study::puzzle::Theme;
+use tabiya_study::repertoire::Repertoire;
 
 use super::Effect;
+use super::board::Board;
 use super::boards::Boards;
 use super::document::BoardId;
 use super::env::Env;
 use super::files::Purpose;
+use super::library::Picked;
 use super::message::Message;
 
 /// The sizes of worksheet on offer, in problems: whole pages.
 pub const WORKSHEET_SIZES: [usize; 4] = [6, 12, 24, 48];
+pub const PUZZLE_RATINGS: RangeInclusive<u16> = 600..=2200;
 
-/// What the dialog is opened for.
-#[allow(dead_code, reason = "Train opens the dialog for the others")]
+/// What the dialog is opened for, other than a board.
 pub enum Material {
-    Board(BoardId),
-    Repertoire {
-        name: String,
-        chapters: Vec<Game>,
-        side: Color,
-    },
-    /// As [`tabiya_diagram::problem`] makes them.
-    Problems {
-        name: String,
-        problems: Vec<Game>,
-    },
+    /// Of a collection, with its name.
+    Games(String, Picked),
+    Repertoire(Arc<Repertoire>),
+    Mistakes(Vec<Mistake>),
+    /// The built-in ones, at first for this rating.
+    Puzzles(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,8 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Contents {
     pub games: Games,
+    /// The same with the reviews that are kept outside their file, if there are any.
+    pub reviewed: Option<Games>,
     /// Only for a board.
     pub picture: Option<(Picture, Caption)>,
     /// None is empty.
@@ -58,7 +61,8 @@ pub struct ProblemSet {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ProblemSource {
-    Given,
+    /// Those that the user trains.
+    OwnMistakes,
     /// Set-up positions, and those with a diagram mark.
     Marked,
     MistakesOf(String),
@@ -71,6 +75,9 @@ pub struct Choices {
     pub diagrams: Diagrams,
     /// `None` leaves it to each game.
     pub bottom: Option<Color>,
+    pub with_reviews: bool,
+    /// The rating and theme of built-in puzzles, which take the place of any problem set.
+    pub puzzles: Option<(u16, Option<Theme>)>,
     /// An index into [`Contents::problem_sets`].
     pub problem_set: usize,
     pub most_problems: usize,
@@ -104,8 +111,6 @@ pub enum Stage {
 }
 
 pub struct Draft {
-    /// Of the material. It is empty for a board.
-    name: String,
     /// Those that suit the material.
     pub kinds: &'static [Kind],
     pub choices: Choices,
@@ -116,6 +121,7 @@ pub struct Draft {
 
 pub enum ExportAction {
     Open(Material),
+    OpenBoard(BoardId),
     Choose(Choices),
     /// Asks for a path.
     Save,
@@ -139,6 +145,7 @@ pub struct Ticket(u64);
 /// Each but the last stops the one before it.
 pub enum ExportTask {
     Gather(Ticket, Material),
+    GatherBoard(Ticket, BoardId),
     Write(Ticket, Box<Order>),
     Stop,
     CopyImage(BoardId),
@@ -149,6 +156,8 @@ pub struct Order {
     pub choices: Choices,
     pub path: PathBuf,
     pub replace: bool,
+    /// Decides which puzzles are set.
+    pub seed: u64,
 }
 
 #[derive(Default)]
@@ -168,8 +177,12 @@ impl Export {
     pub(super) fn update(&mut self, action: ExportAction, boards: &Boards, env: &mut Env) {
         match (action, &mut self.draft) {
             (ExportAction::Open(material), _) => {
-                self.draft = Draft::of(&material, boards);
+                self.draft = Some(Draft::of(&material));
                 self.start(|ticket| ExportTask::Gather(ticket, material), env);
+            }
+            (ExportAction::OpenBoard(id), _) => {
+                self.draft = boards.get(id).map(Draft::of_board);
+                self.start(|ticket| ExportTask::GatherBoard(ticket, id), env);
             }
             (ExportAction::CopyImage(board), _) => {
                 env.effect(Effect::Export(ExportTask::CopyImage(board)));
@@ -199,7 +212,7 @@ impl Export {
                 env.effect(Effect::Pick(Purpose::Export(draft.choices.format()), place));
             }
             (ExportAction::Write { path, replace }, Some(draft)) => {
-                let Some(order) = draft.order(path, replace) else { return };
+                let Some(order) = draft.order(path, replace, env.random.u64(..)) else { return };
                 draft.stage = Stage::Writing(0.0);
                 self.folder = order.path.parent().map(Path::to_owned);
                 self.start(|ticket| ExportTask::Write(ticket, Box::new(order)), env);
@@ -222,49 +235,70 @@ impl Export {
 }
 
 impl Draft {
-    fn of(material: &Material, boards: &Boards) -> Option<Draft> {
-        use Kind::*;
-        let (name, kinds, bottom): (&str, &[Kind], _) = match material {
-            Material::Board(id) => match boards.get(*id)? {
-                // Its game would give the answer away.
-                board if board.exercise().is_some() => ("", &[Picture], None),
-                board => {
-                    ("", &[Book, Worksheet, WebPage, Animation, Picture], Some(board.bottom()))
-                }
-            },
-            Material::Repertoire { name, side, .. } => {
-                (name, &[Book, Worksheet, WebPage], Some(*side))
-            }
-            Material::Problems { name, .. } => (name, &[Worksheet], None),
-        };
+    fn new(kinds: &'static [Kind], title: &str, bottom: Option<Color>) -> Draft {
         let choices = Choices {
             kind: kinds[0],
-            title: name.into(),
+            title: title.into(),
             diagrams: Diagrams::default(),
             bottom,
+            with_reviews: false,
+            puzzles: None,
             problem_set: 0,
             most_problems: WORKSHEET_SIZES[1],
             vector: false,
         };
-        Some(Draft { name: name.into(), kinds, choices, contents: None, stage: Stage::Gathering })
+        Draft { kinds, choices, contents: None, stage: Stage::Gathering }
+    }
+
+    fn of_board(board: &Board) -> Draft {
+        use Kind::*;
+        match board.exercise() {
+            // Its game would give the answer away.
+            Some(_) => Draft::new(&[Picture], "", None),
+            None => Draft::new(
+                &[Book, Worksheet, WebPage, Animation, Picture],
+                "",
+                Some(board.bottom()),
+            ),
+        }
+    }
+
+    fn of(material: &Material) -> Draft {
+        const FOR_GAMES: &[Kind] = &[Kind::Book, Kind::Worksheet, Kind::WebPage];
+        let mut draft = match material {
+            Material::Games(_, games) if games.numbers.len() == 1 => {
+                Draft::new(&[Kind::Book, Kind::Worksheet, Kind::WebPage, Kind::Animation], "", None)
+            }
+            Material::Games(name, _) => Draft::new(FOR_GAMES, name, None),
+            Material::Repertoire(it) => Draft::new(FOR_GAMES, &it.name(), Some(it.color())),
+            Material::Mistakes(_) | Material::Puzzles(_) => {
+                Draft::new(&[Kind::Worksheet], "", None)
+            }
+        };
+        if let Material::Puzzles(rating) = material {
+            let rating = (rating / 100 * 100).clamp(*PUZZLE_RATINGS.start(), *PUZZLE_RATINGS.end());
+            draft.choices.puzzles = Some((rating, None));
+        }
+        draft
     }
 
     /// Whether there is something to make a file of.
     pub fn is_ready(&self) -> bool {
         self.contents.as_ref().is_some_and(|contents| {
-            self.choices.kind != Kind::Worksheet || !contents.problem_sets.is_empty()
+            let has_problems = self.choices.puzzles.is_some() || !contents.problem_sets.is_empty();
+            self.choices.kind != Kind::Worksheet || has_problems
         })
     }
 
     /// A name that lacks the format's ending gets it, so no export ever replaces a file of games.
-    fn order(&self, mut path: PathBuf, mut replace: bool) -> Option<Order> {
+    fn order(&self, mut path: PathBuf, mut replace: bool, seed: u64) -> Option<Order> {
         let format = self.choices.format();
         if Format::of(&path) != Some(format) {
             path.add_extension(format.extension());
             replace = false;
         }
         let contents = self.contents.clone().filter(|_| self.is_ready())?;
-        Some(Order { contents, choices: self.choices.clone(), path, replace })
+        Some(Order { contents, choices: self.choices.clone(), path, replace, seed })
     }
 
     /// From the title, or else the players, in letters that every file system takes.
@@ -275,7 +309,7 @@ impl Draft {
         let stem = match (self.choices.kind, self.choices.title.trim(), players) {
             (Kind::Picture, ..) => "position".into(),
             (Kind::Worksheet, "", _) => "worksheet".into(),
-            (Kind::Worksheet, title, _) if title == self.name && self.kinds.len() > 1 => {
+            (Kind::Worksheet, title, _) if self.kinds.len() > 1 => {
                 format!("{title} worksheet")
             }
             (_, "", Some((white, black))) => format!("{white}-{black}"),

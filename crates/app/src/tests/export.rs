@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use tabiya_core::{Game, Position};
-use tabiya_diagram::{PieceStyle, problem};
+use tabiya_diagram::PieceStyle;
 
 use super::*;
-use crate::model::export::{ExportAction, Material, Stage};
+use crate::model::export::{ExportAction, Stage};
+use crate::model::library::LibraryAction;
 
 impl Tabiya {
     fn export(&mut self, action: ExportAction) {
@@ -82,24 +82,44 @@ fn an_export_asks_before_it_replaces_and_names_what_stops_it() {
 }
 
 #[test]
-fn a_cancelled_export_leaves_no_file() {
+fn a_collection_is_exported_and_a_cancelled_export_leaves_no_file() {
     with_app(|app, home| {
-        let folder = home.join("out");
+        let (games, folder) = (home.join("club.pgn"), home.join("out"));
+        fs::write(&games, format!("[Event \"Club\"]\n\n{SCHOLARS_MATE}\n\n").repeat(2_000))
+            .unwrap();
         fs::create_dir(&folder).unwrap();
-        let problems: Vec<Game> = vec![problem::new(Position::initial(), &[], ""); 2_000];
-        app.export(ExportAction::Open(Material::Problems { name: "Week 3".into(), problems }));
+        app.0.state_mut().act(Action::Library(LibraryAction::Browse(games)));
+        app.until(|app| {
+            app.model().library().list(&home.join("club.pgn")).is_some_and(|it| it.len() == 2_000)
+        });
+        app.menu("More for this collection", "Export or print the listed games…");
         app.await_export();
-        app.click("All 2000");
-        app.export(ExportAction::Write { path: folder.join("long.pdf"), replace: false });
+        assert!(app.shows("Export 2,000 games"));
+        app.export(ExportAction::Write { path: folder.join("a.pdf"), replace: false });
         app.export(ExportAction::Cancel);
         app.settle();
 
         // The thread does one export after another, so the first is over when the second is.
-        app.click("6");
-        app.export_to(&folder.join("short.pdf"));
-        let names: Vec<_> =
-            fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name()).collect();
-        assert_eq!(names, ["short.pdf"]);
+        app.click("Web page");
+        app.export_to(&folder.join("b.html"));
+        let page = fs::read_to_string(folder.join("b.html")).unwrap();
+        assert_eq!(page.matches("<article").count(), 2_000);
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
+    });
+}
+
+#[test]
+fn built_in_puzzles_make_a_worksheet() {
+    with_app(|app, home| {
+        app.press(Modifiers::COMMAND, Key::Num4);
+        app.until(|app| app.shows("Puzzles"));
+        app.click("Puzzles");
+        app.click("Worksheet…");
+        app.await_export();
+        app.click("24");
+        app.export_to(&home.join("a.pdf"));
+        let pdf = String::from_utf8_lossy(&fs::read(home.join("a.pdf")).unwrap()).into_owned();
+        assert!(pdf.contains("/Count 5"), "four pages of problems, and one of answers");
     });
 }
 

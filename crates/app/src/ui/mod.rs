@@ -38,6 +38,7 @@ pub use self::window::Window;
 use crate::model::board::{Board, BoardAction};
 use crate::model::document::{BoardId, Document};
 use crate::model::env::Env;
+use crate::model::export::{ExportAction, Material};
 use crate::model::settings::Settings;
 use crate::model::{Action, Model};
 
@@ -73,6 +74,11 @@ impl Output {
 
     fn on_board(&mut self, action: BoardAction) {
         self.actions.extend(self.board.map(|id| Action::Board(id, action)));
+    }
+
+    /// Opens the Export dialog.
+    fn export(&mut self, material: Material) {
+        self.act(Action::Export(ExportAction::Open(material)));
     }
 
     fn run(&mut self, command: Command) {

@@ -16,6 +16,7 @@ use crate::model::files::{FileAction, Format, Purpose, Subject};
 use crate::model::library::LibraryAction;
 use crate::model::library::explorer::ExplorerAction;
 use crate::model::{Action, Model, Section};
+use crate::words;
 
 const ZOOM_STEP: f32 = 0.125;
 
@@ -32,6 +33,10 @@ impl Command {
             Show(Page::AddToCollection) if model.section() == self::Section::Games => {
                 let library = model.library();
                 library.list(library.shown()).is_some_and(|list| list.selected_count() > 0)
+            }
+            Export if model.section() == self::Section::Games => {
+                let library = model.library();
+                library.list(library.shown()).is_some_and(|list| list.len() > 0)
             }
             Show(Page::AddToCollection) => Save.is_enabled(model),
             Explorer | Show(Page::Merge) => model.board().is_some_and(Board::is_analysis),
@@ -135,6 +140,13 @@ impl Command {
             Command::AnalyseGame => Action::Boards(BoardsAction::AnalyseGame),
             Command::SetUp => Action::Boards(BoardsAction::SetUp),
             Command::PlayOut => Action::Boards(BoardsAction::PlayOut),
+            Command::Export if model.section() == Section::Games => {
+                let list = model.library().list(model.library().shown())?;
+                let games =
+                    if list.selected_count() > 0 { list.selected() } else { list.listed() }?;
+                let name = words::collection(games.path());
+                Action::Export(ExportAction::Open(Material::Games(name, games)))
+            }
             Command::Undo if model.section() == Section::Games => {
                 Action::Library(LibraryAction::Undo)
             }
@@ -163,7 +175,7 @@ impl Command {
             Command::Save => Action::File(FileAction::Save(id)),
             Command::SaveAs => save_as(Format::Pgn),
             Command::SaveFen => save_as(Format::Fen),
-            Command::Export => Action::Export(ExportAction::Open(Material::Board(id))),
+            Command::Export => Action::Export(ExportAction::OpenBoard(id)),
             Command::CopyImage => Action::Export(ExportAction::CopyImage(id)),
             Command::CopyFen => Action::File(FileAction::CopyFen(id)),
             Command::CopyPgn => Action::File(FileAction::CopyPgn(id)),

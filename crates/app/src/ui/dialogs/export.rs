@@ -1,13 +1,17 @@
 //! Export: the kind of file, its few choices, and then the making of it.
 
-use egui::{ComboBox, Context, Key, Label, OpenUrl, ProgressBar, RichText, Ui, vec2};
+use std::path::Path;
+
+use egui::{ComboBox, Context, Key, Label, OpenUrl, ProgressBar, RichText, Slider, Ui, vec2};
 use tabiya_core::Color;
 use tabiya_diagram::{Diagrams, Paper};
+use tabiya_study::puzzle::Theme;
 
 use super::{body, buttons, dialog, form_row};
 use crate::model::Action;
 use crate::model::export::{
-    Choices, Contents, Draft, ExportAction, Kind, ProblemSet, ProblemSource, Stage, WORKSHEET_SIZES,
+    Choices, Contents, Draft, ExportAction, Kind, PUZZLE_RATINGS, ProblemSet, ProblemSource, Stage,
+    WORKSHEET_SIZES,
 };
 use crate::model::files::file_name;
 use crate::model::settings::Settings;
@@ -26,7 +30,10 @@ pub fn show(ctx: &Context, draft: &Draft, settings: &Settings, out: &mut Output)
         answer = match &draft.stage {
             Stage::Gathering | Stage::Choosing => choosing(ui, draft, settings, out),
             Stage::Writing(share) => {
-                let bar = ui.add(ProgressBar::new(*share).desired_height(space::S));
+                ui.label(format!("Making the file… {:.0}%", 100.0 * share));
+                let bar = ui.add(
+                    ProgressBar::new(*share).desired_height(space::S).fill(Palette::of(ui).accent),
+                );
                 bar.accessible_name("Making the file");
                 ask(ui, None, "Cancel")
             }
@@ -37,7 +44,7 @@ pub fn show(ctx: &Context, draft: &Draft, settings: &Settings, out: &mut Output)
             }
             Stage::Failed(cause) => {
                 say(ui, RichText::new(words::sentence(cause)).color(Palette::of(ui).danger));
-                ask(ui, None, "Back")
+                ask(ui, None, if draft.contents.is_some() { "Back" } else { "OK" })
             }
             Stage::Written(path, warning) => {
                 say(ui, strong(format!("Saved {}", file_name(path))));
@@ -59,7 +66,7 @@ fn title(draft: &Draft) -> String {
     let games = draft.contents.as_ref().map_or(0, |contents| contents.games.as_slice().len());
     match (draft.kinds, games) {
         ([Kind::Worksheet], _) => "Make a worksheet".into(),
-        (_, 2..) => format!("Export {games} games"),
+        (_, 2..) => format!("Export {}", words::games(games)),
         _ => "Export".into(),
     }
 }
@@ -80,7 +87,7 @@ fn ask(ui: &mut Ui, on: Option<(&str, ExportAction)>, back: &str) -> Option<Expo
     answer
 }
 
-fn written(ui: &mut Ui, path: &std::path::Path) -> Option<ExportAction> {
+fn written(ui: &mut Ui, path: &Path) -> Option<ExportAction> {
     let mut answer = None;
     buttons(ui, |ui| {
         if ui.add(primary(ui, strong("Done"))).clicked() || is_confirmed(ui) {
@@ -147,18 +154,16 @@ fn choosing(
 
 fn describe(kind: Kind) -> (Icon, &'static str, &'static str) {
     match kind {
-        Kind::Book => (
-            Icon::BookOpen,
-            "PDF",
-            "Two columns with variations, comments and diagrams, as in a chess book.",
-        ),
+        Kind::Book => {
+            (Icon::BookOpen, "PDF", "Two columns with notes and diagrams, as in a chess book.")
+        }
         Kind::Worksheet => {
             (Icon::LayoutGrid, "Worksheet", "A PDF with six problems a page, and the answers last.")
         }
         Kind::WebPage => (
             Icon::Globe,
             "Web page",
-            "One file with a board to step through the moves, in any browser, on a phone too.",
+            "One file with a board to step through, for any browser or phone.",
         ),
         Kind::Animation => (Icon::Film, "GIF", "The main line at a move a second, for a chat."),
         Kind::Picture => (Icon::Image, "Picture", "The board as it is now, with its arrows."),
@@ -180,7 +185,10 @@ fn kind_buttons(ui: &mut Ui, kinds: &[Kind], chosen: &mut Kind) {
 
 fn form(ui: &mut Ui, draft: &Draft, choices: &mut Choices, paper: &mut Paper) {
     let kind = choices.kind;
-    if kind == Kind::Worksheet
+    if let Some((rating, theme)) = &mut choices.puzzles {
+        puzzle_rows(ui, rating, theme);
+        how_many(ui, &mut choices.most_problems, None);
+    } else if kind == Kind::Worksheet
         && let Some(contents) = &draft.contents
         && !problem_rows(ui, contents, choices)
     {
@@ -196,13 +204,15 @@ fn form(ui: &mut Ui, draft: &Draft, choices: &mut Choices, paper: &mut Paper) {
         form_row(ui, "Diagrams", |ui| diagram_choice(ui, &mut choices.diagrams));
     }
     if matches!(kind, Kind::Book | Kind::WebPage | Kind::Animation) {
-        let sides = [(Some(Color::White), "White"), (Some(Color::Black), "Black")];
-        let mut bottom = choices.bottom.or(Some(Color::White));
-        form_row(ui, "Seen from", |ui| {
-            if segmented(ui, &mut bottom, &sides) {
-                choices.bottom = bottom;
-            }
-        });
+        let sides =
+            [(None, "As saved"), (Some(Color::White), "White"), (Some(Color::Black), "Black")];
+        // A board has a side of its own.
+        let sides = &sides[usize::from(draft.kinds.contains(&Kind::Picture))..];
+        form_row(ui, "Seen from", |ui| _ = segmented(ui, &mut choices.bottom, sides));
+        if draft.contents.as_ref().is_some_and(|contents| contents.reviewed.is_some()) {
+            let name = "Add the computer's notes";
+            form_row(ui, "Review", |ui| _ = ui.checkbox(&mut choices.with_reviews, name));
+        }
     }
     if matches!(kind, Kind::Book | Kind::Worksheet) {
         let sizes = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
@@ -239,7 +249,7 @@ fn problem_rows(ui: &mut Ui, contents: &Contents, choices: &mut Choices) -> bool
         say(ui, RichText::new(advice).color(Palette::of(ui).warning));
         return false;
     };
-    if set.source != ProblemSource::Given {
+    if set.source != ProblemSource::OwnMistakes {
         form_row(ui, "Problems", |ui| {
             let menu = ComboBox::from_id_salt("problems").width(ui.available_width()).truncate();
             let menu = menu.selected_text(set_name(set)).show_ui(ui, |ui| {
@@ -250,28 +260,48 @@ fn problem_rows(ui: &mut Ui, contents: &Contents, choices: &mut Choices) -> bool
             menu.response.accessible_name("Problems");
         });
     }
-    let all = set.problems.len();
-    if all > WORKSHEET_SIZES[0] {
-        let fewer = WORKSHEET_SIZES.into_iter().filter(|&size| size < all);
-        let names: Vec<_> = fewer
-            .map(|size| (size, size.to_string()))
-            .chain([(all, format!("All {all}"))])
-            .collect();
-        let names: Vec<_> = names.iter().map(|(size, name)| (*size, name.as_str())).collect();
-        let mut most = choices.most_problems.min(all);
-        form_row(ui, "How many", |ui| {
-            if segmented(ui, &mut most, &names) {
-                choices.most_problems = if most == all { usize::MAX } else { most };
-            }
-        });
+    if set.problems.len() > WORKSHEET_SIZES[0] {
+        how_many(ui, &mut choices.most_problems, Some(set.problems.len()));
     }
     true
+}
+
+fn puzzle_rows(ui: &mut Ui, rating: &mut u16, theme: &mut Option<Theme>) {
+    let name = |theme: Option<Theme>| theme.map_or("Mixed".into(), |it| it.to_string());
+    form_row(ui, "Theme", |ui| {
+        let menu = ComboBox::from_id_salt("theme").width(ui.available_width());
+        let menu = menu.selected_text(name(*theme)).show_ui(ui, |ui| {
+            for choice in [None].into_iter().chain(Theme::ALL.map(Some)) {
+                ui.selectable_value(theme, choice, name(choice));
+            }
+        });
+        menu.response.accessible_name("Theme");
+    });
+    form_row(ui, "Rating", |ui| {
+        ui.spacing_mut().slider_width = 240.0;
+        ui.add(Slider::new(rating, PUZZLE_RATINGS).step_by(100.0)).accessible_name("Rating");
+    });
+}
+
+/// `all` is how many there are, unless there are plenty.
+fn how_many(ui: &mut Ui, most: &mut usize, all: Option<usize>) {
+    let fewer = WORKSHEET_SIZES.into_iter().filter(|&size| all.is_none_or(|all| size < all));
+    let every = all.map(|all| (usize::MAX, format!("All {all}")));
+    let sizes: Vec<_> = fewer.map(|size| (size, size.to_string())).chain(every).collect();
+    let sizes: Vec<_> = sizes.iter().map(|(size, name)| (*size, name.as_str())).collect();
+    let mut shown = if all.is_some_and(|all| *most >= all) { usize::MAX } else { *most };
+    form_row(ui, "How many", |ui| {
+        if segmented(ui, &mut shown, &sizes) {
+            *most = shown;
+        }
+    });
 }
 
 fn set_name(ProblemSet { source, problems }: &ProblemSet) -> String {
     match source {
         ProblemSource::MistakesOf(player) => format!("Mistakes by {player} ({})", problems.len()),
-        ProblemSource::Given | ProblemSource::Marked => {
+        ProblemSource::OwnMistakes => format!("My mistakes ({})", problems.len()),
+        ProblemSource::Marked => {
             format!("Marked and set-up positions ({})", problems.len())
         }
     }

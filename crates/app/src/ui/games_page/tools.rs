@@ -2,6 +2,7 @@
 
 use egui::{Button, Ui};
 
+use crate::model::export::Material;
 use crate::model::files::{FileAction, Format, Purpose, Subject};
 use crate::model::library::{
     Change, CollectionTask, LibraryAction, List, MOST_MERGED, MOST_ON_CLIPBOARD, Picked, Search,
@@ -61,6 +62,9 @@ pub fn collection_menu(ui: &mut Ui, list: &List, model: &Model, out: &mut Output
     if item(ui, "Save the listed games as PGN…", list.len() > 0) {
         out.actions.extend(list.listed().map(save_as));
     }
+    if item(ui, "Export or print the listed games…", list.len() > 0) {
+        export(list.listed(), out);
+    }
     ui.separator();
     let remove =
         ui.add_enabled(list.path != model.my_games().path(), Button::new("Remove from the list"));
@@ -81,6 +85,9 @@ pub fn selection_menu(ui: &mut Ui, list: &List, model: &Model, out: &mut Output)
     }
     if item(ui, "Save as PGN…", count > 0) {
         out.actions.extend(list.selected().map(save_as));
+    }
+    if item(ui, "Export or print…", count > 0) {
+        export(list.selected(), out);
     }
     if limited_item(ui, "Copy PGN", count, MOST_ON_CLIPBOARD) {
         out.actions.extend(list.selected().map(CollectionTask::ToClipboard).map(task));
@@ -122,6 +129,12 @@ pub fn selection_menu(ui: &mut Ui, list: &List, model: &Model, out: &mut Output)
 pub fn change(list: &List, change: Option<Change>, out: &mut Output) {
     if let Some((games, change)) = list.selected().zip(change) {
         out.act(Action::Library(LibraryAction::Change(games, change)));
+    }
+}
+
+fn export(games: Option<Picked>, out: &mut Output) {
+    if let Some(games) = games {
+        out.export(Material::Games(words::collection(games.path()), games));
     }
 }
 

@@ -7,6 +7,7 @@ use tabiya_study::moves::numbered;
 use tabiya_study::session::Plan;
 
 use super::{ROW, count, explain, row, row_button};
+use crate::model::export::Material;
 use crate::model::training::{Training, TrainingAction};
 use crate::ui::Output;
 use crate::ui::widgets::{Icon, icon_button, primary_button};
@@ -27,6 +28,9 @@ pub fn show(ui: &mut Ui, training: &Training, out: &mut Output) {
         |ui| {
             if !mistakes.is_empty() && primary_button(ui, "Drill them").clicked() {
                 out.start(Plan::Drill { reason: None, theme: None });
+            }
+            if !mistakes.is_empty() && ui.button("Worksheet…").clicked() {
+                out.export(Material::Mistakes(mistakes.iter().copied().cloned().collect()));
             }
             if let Some(item) = training.dropped()
                 && ui.button("Bring back the dropped one").clicked()

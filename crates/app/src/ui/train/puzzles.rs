@@ -6,6 +6,7 @@ use tabiya_study::session::Plan;
 
 use super::{count, explain, inset, row};
 use crate::model::Action;
+use crate::model::export::Material;
 use crate::model::files::{FileAction, Purpose, file_name};
 use crate::model::record::rating_text;
 use crate::model::training::{FileUse, Job, Training, TrainingAction};
@@ -24,7 +25,10 @@ pub fn show(ui: &mut Ui, training: &Training, out: &mut Output) {
         inset(ui, |ui| progress(ui, job, out));
     }
     inset(ui, |ui| standing(ui, training, out));
-    ui.label(strong("By theme"));
+    let worksheet = |ui: &mut Ui| ui.button("Worksheet…").on_hover_text("Puzzles to print");
+    if egui::Sides::new().show(ui, |ui| ui.label(strong("By theme")), worksheet).1.clicked() {
+        out.export(Material::Puzzles(training.history().puzzle_rating().rating as u16));
+    }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(space::XS, space::XS);
         for theme in Theme::ALL {

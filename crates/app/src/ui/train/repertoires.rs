@@ -13,6 +13,7 @@ use tabiya_study::trainer::Progress;
 use super::{ROW, count, explain, progress_bar, progress_text, row, row_button, scrolled};
 use crate::model::Action;
 use crate::model::boards::Placement;
+use crate::model::export::Material;
 use crate::model::files::{FileAction, Purpose};
 use crate::model::training::{FileUse, Inspection, Training, TrainingAction};
 use crate::ui::widgets::{Icon, choice_button, icon_button, segmented};
@@ -108,6 +109,9 @@ impl RepertoiresPage {
                 let path = repertoire.source().path.clone();
                 if icon_button(ui, Icon::Pencil, "Edit the file").clicked() {
                     out.act(Action::File(FileAction::Open(path, None, Placement::NewTab)));
+                }
+                if icon_button(ui, Icon::Printer, "Export or print…").clicked() {
+                    out.export(Material::Repertoire(Arc::clone(repertoire)));
                 }
                 let spar =
                     ui.button("Spar").on_hover_text("Play a game that opens with these lines");
