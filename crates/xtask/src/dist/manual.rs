@@ -43,7 +43,8 @@ fn roff(help: &str, command: &str) -> (String, Vec<String>) {
                 page += &format!(".TP\n\\fB{}\\fR\n{}\n", escape(term), escape(meaning.trim()));
             }
         } else if !command.is_empty() {
-            page += &format!("{}\n", escape(entry));
+            let is_afterword = !heading.is_empty() && !line.starts_with(' ');
+            page += &format!("{}{}\n", if is_afterword { ".PP\n" } else { "" }, escape(entry));
         }
     }
     (page.replace("\n\\&\n", "\n"), subcommands)
