@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::*;
+use crate::model::files::{IfExists, Subject};
 use crate::model::library::explorer::{ExplorerAction, Source};
 use crate::model::library::{LibraryAction, List};
 
@@ -133,6 +134,22 @@ fn a_file_that_another_program_changed_is_not_edited_but_listed_again() {
 }
 
 #[test]
+fn a_selection_is_saved_as_a_file_of_its_own() {
+    with_app(|app, home| {
+        app.browse(home, &GAMES);
+        app.press(Modifiers::SHIFT, Key::ArrowDown);
+        let (games, path) = (app.list().selected().unwrap(), home.join("two.pgn"));
+        app.file(FileAction::AddTo(Subject::Games(games), Some(path.clone())));
+        app.until(|_| read(&path) == GAMES[..2].concat());
+        app.file(FileAction::Write(Format::Pgn, path.clone(), IfExists::Ask));
+        app.sees("The file holds games already");
+        fs::write(&path, GAMES[3]).unwrap();
+        app.click("Replace the file");
+        app.until(|_| read(&path) == GAMES[..2].concat());
+    });
+}
+
+#[test]
 fn my_games_come_newest_first_from_the_users_side() {
     with_app(|app, _| {
         let games =
@@ -212,5 +229,10 @@ fn preparing_shows_what_a_player_does_with_each_colour() {
         app.click("White");
         app.sees("e4: 1 game, 100%");
         assert_eq!(app.board().bottom(), Color::Black);
+
+        app.click("Black");
+        app.sees("Game 3: Giri");
+        app.0.get_by_label_contains("Game 3: Giri").click_accesskit();
+        app.sees("First unknown move: 1.\u{a0}Nf3");
     });
 }

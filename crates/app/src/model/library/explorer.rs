@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tabiya_core::{Game, NodeId, Position};
+use tabiya_library::Origin;
 use tabiya_library::explorer::builtin::Players;
 use tabiya_library::explorer::{Repertoire, Tree};
 use tabiya_library::index::Index;
@@ -67,8 +68,8 @@ pub enum Supply {
 pub struct Question {
     pub supply: Supply,
     pub spot: Spot,
-    /// The board's game is itself among the source's.
-    pub is_among_them: bool,
+    /// Where the board's game is, if that is in the source's file.
+    pub origin: Option<Origin>,
 }
 
 pub struct Answer {
@@ -159,23 +160,25 @@ impl Explorer {
         else {
             return;
         };
-        let (supply, is_among_them) = match &self.source {
-            Source::Masters => (Supply::BuiltIn(Players::Masters), false),
-            Source::People(rating) => (Supply::BuiltIn(Players::rated(*rating)), false),
-            Source::Book(path) => (Supply::Book(path.clone()), false),
+        let supply = match &self.source {
+            Source::Masters => Supply::BuiltIn(Players::Masters),
+            Source::People(rating) => Supply::BuiltIn(Players::rated(*rating)),
+            Source::Book(path) => Supply::Book(path.clone()),
             Source::Collection(path) => {
                 let Some(index) = lists.iter().find(|it| it.path == *path).and_then(List::index)
                 else {
                     return (self.asked, self.answer, self.unknown) = (None, None, None);
                 };
-                let is_among = document.path() == Some(path) && self.search == Search::default();
-                (Supply::Games(Arc::clone(index), Box::new(self.search.clone())), is_among)
+                Supply::Games(Arc::clone(index), Box::new(self.search.clone()))
             }
         };
-        let question = Question { supply, spot, is_among_them };
+        let home = document
+            .home()
+            .filter(|_| document.path() == self.collection(board).map(PathBuf::as_path));
+        let question = Question { supply, spot, origin: home.map(|link| link.origin.clone()) };
         if self.asked.as_ref() != Some(&question) {
             self.asked = Some(question.clone());
-            env.effect(Effect::List(ListTask::Explore(question, document.snapshot().game)));
+            env.effect(Effect::List(ListTask::Explore(question.into(), document.snapshot().game)));
         }
     }
 }

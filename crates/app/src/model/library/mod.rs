@@ -108,7 +108,7 @@ pub enum ListTask {
     List(Box<Query>),
     Describe(Picked),
     Complete(Arc<Index>, String),
-    Explore(Question, Arc<Game>),
+    Explore(Box<Question>, Arc<Game>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

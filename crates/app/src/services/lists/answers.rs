@@ -10,7 +10,7 @@ use tabiya_library::explorer::builtin::Players;
 use tabiya_library::explorer::{self, Book, Repertoire, Tree};
 use tabiya_library::index::{Index, Row};
 use tabiya_library::search::Selection;
-use tabiya_library::{Reviews, StorageError};
+use tabiya_library::{Origin, Reviews, StorageError};
 
 use super::Post;
 use crate::model::library::explorer::{Answer, ExplorerAction, Question, Spot, Supply};
@@ -77,6 +77,12 @@ impl Opened {
         })
     }
 
+    fn holds(&self, origin: &Origin) -> bool {
+        let Opened::Games(games, _) = self else { return false };
+        let number = games.index().number_of(origin);
+        number.is_some_and(|number| games.rows_in_file_order().any(|row| row.number() == number))
+    }
+
     fn explore(&self, position: &Position) -> Result<Tree, StorageError> {
         match self {
             Opened::BuiltIn(players) => Ok(players.explore(position)),
@@ -124,8 +130,8 @@ impl Explorer {
         let (_, opened) = self.opened.as_ref()?;
         let played =
             |node: NodeId| Some((game[game[node].parent()?].position().key(), game[node].mv()?));
-        let own: HashSet<_> =
-            game.main_line().filter(|_| question.is_among_them).filter_map(played).collect();
+        let is_among = question.origin.as_ref().is_some_and(|origin| opened.holds(origin));
+        let own: HashSet<_> = game.main_line().filter(|_| is_among).filter_map(played).collect();
         explorer::first_unknown(game, question.spot.1, |position| {
             let tree = (!stop.is_stopped()).then(|| opened.explore(position).ok()).flatten();
             let mut moves = tree.unwrap_or_default().moves;

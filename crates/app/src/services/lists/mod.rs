@@ -75,7 +75,7 @@ impl Lists {
             ListTask::List(query) => self.listing.ask(*query),
             ListTask::Describe(picked) => self.describing.ask(picked),
             ListTask::Complete(index, typed) => self.completing.ask((index, typed)),
-            ListTask::Explore(question, game) => self.exploring.ask((question, game)),
+            ListTask::Explore(question, game) => self.exploring.ask((*question, game)),
         }
     }
 }

@@ -200,7 +200,7 @@ fn show_row(
             (Column::Player(_) | Column::Rating(_), _) if game.has_no_players() => continue,
             (Column::Opponent, Some(side)) => {
                 let centre = cell.left_center() + vec2(space::S, 0.0);
-                ui.painter().circle(centre, 4.0, stage::side_color(side), (1.0, palette.muted));
+                ui.painter().circle(centre, 4.0, stage::side_color(!side), (1.0, palette.muted));
                 cell.min.x += space::M + 2.0;
             }
             _ => {}
