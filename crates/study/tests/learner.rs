@@ -181,6 +181,22 @@ fn a_mistake_is_punished_and_takes_any_good_answer() {
 }
 
 #[test]
+fn a_long_line_is_taught_in_parts_and_only_once() {
+    let mut learner = Learner::default();
+    let line = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O";
+    for (text, exercises) in [(line.to_owned(), 4), (format!("{line} 9. h3 Na5"), 2)] {
+        let plan = Plan::Lines {
+            repertoire: repertoire("a.pgn", &text),
+            scope: Box::default(),
+            learn: true,
+        };
+        assert_eq!(learner.train(plan, |_, _| false).len(), exercises);
+    }
+    assert!(learner.asked.len() > 8 && learner.asked.values().all(|&times| times <= 2));
+    assert_eq!(learner.trainer.history.schedule().cards().count(), 9);
+}
+
+#[test]
 fn a_streak_ends_with_the_first_failure() {
     let mut learner = Learner::default();
     let is_hard = |exercise: &Exercise, _| matches!(exercise.subject(), Subject::Puzzle(it) if it.rating > 1000);

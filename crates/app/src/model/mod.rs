@@ -219,7 +219,7 @@ impl Model {
         while let Some(action) = self.env.next_action() {
             self.route(action);
             self.boards.settle(&mut self.env);
-            self.training.settle(&mut self.boards, 0, &mut self.env);
+            self.training.settle(&mut self.boards, self.reviews.revision(), &mut self.env);
         }
         self.my_games.settle(&mut self.env);
         self.library.settle(&mut self.boards, self.reviews.revision(), &mut self.env);

@@ -20,6 +20,8 @@ use crate::trainer::Trainer;
 const STREAK: (u32, u32) = (600, 45);
 /// A file with no more puzzles than this is solved in its own order.
 const IN_ORDER: usize = 1000;
+/// The most moves of the user's that one lesson shows before it asks for them.
+const LESSON: usize = 6;
 
 /// What a session trains.
 #[derive(Clone, Debug, PartialEq)]
@@ -228,9 +230,8 @@ impl Session {
                 self.puzzle(Puzzles::built_in(), rating as u16, None, trainer)?
             }
             Plan::Streak => return None,
-            Plan::Lines { repertoire, learn, .. } => {
-                self.line(&repertoire, learn, trainer, today)?
-            }
+            Plan::Lines { repertoire, learn: true, .. } => self.teach_line(&repertoire, trainer)?,
+            Plan::Lines { repertoire, .. } => self.drill_line(&repertoire, trainer, today)?,
             Plan::Endgames(first) => {
                 let lesson = Lesson::all().get(first.index() + self.count)?;
                 return Some(Practice::of_lesson(lesson, Variant::Original).into());
@@ -256,28 +257,43 @@ impl Session {
         Some(Exercise::puzzle(puzzle))
     }
 
-    /// A lesson goes on where the last one stopped, unless all has been learnt. Both a lesson and a
-    /// drill play through the known moves that a line starts with, unless it has no others.
-    fn line(
+    /// A drill plays through the known moves that a line starts with, unless it has no others.
+    fn drill_line(
         &mut self,
         repertoire: &Repertoire,
-        learn: bool,
         trainer: &Trainer,
         today: Day,
     ) -> Option<Exercise> {
-        let card = |item| trainer.history.schedule().card(item);
-        let has_new = |line: &Line| line.items(repertoire.color()).any(|item| card(item).is_none());
-        if learn && self.count == 0 && self.lines.iter().any(has_new) {
-            self.lines.retain(has_new);
-        }
         let line = self.lines.pop_front()?;
+        let card = |item| trainer.history.schedule().card(item);
         let is_settled = |item| card(item).is_some_and(|it| it.is_known() && !it.is_due(today));
         let mut asked: Vec<_> = line.items(repertoire.color()).collect();
         asked.drain(..asked.iter().position(|&item| !is_settled(item)).unwrap_or(0));
-        let exercise =
-            |is_taught| repertoire.exercise(&line, is_taught, |item| asked.contains(&item));
-        self.drill = exercise(false).filter(|_| learn);
-        exercise(learn)
+        repertoire.exercise(&line, false, |item| asked.contains(&item))
+    }
+
+    /// Lessons go on where the last one stopped, unless all has been learnt. A long line takes
+    /// several.
+    fn teach_line(&mut self, repertoire: &Repertoire, trainer: &Trainer) -> Option<Exercise> {
+        let color = repertoire.color();
+        let is_met = |item: &Item| trainer.history.schedule().card(*item).is_some();
+        let items = || self.lines.iter().flat_map(|line| line.items(color));
+        if self.count == 0 && !items().all(|item| is_met(&item)) {
+            self.set = items().filter(is_met).collect();
+        }
+        let is_open =
+            |line: &Line, set: &HashSet<_>| line.items(color).any(|it| !set.contains(&it));
+        self.lines.retain(|line| is_open(line, &self.set));
+        let line = self.lines.pop_front()?;
+        let taught: Vec<_> =
+            line.items(color).filter(|&it| self.set.insert(it)).take(LESSON).collect();
+        let exercise = |is_taught| repertoire.exercise(&line, is_taught, |it| taught.contains(&it));
+        let lesson = exercise(true);
+        self.drill = exercise(false);
+        if is_open(&line, &self.set) {
+            self.lines.push_front(line);
+        }
+        lesson
     }
 }
 

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use jiff::civil::{Date, date};
 use tabiya_ai::Stop;
 use tabiya_core::{Color, Game, Move, Position};
-use tabiya_library::PlayerName;
 use tabiya_study::history::{Event, History, Source};
 use tabiya_study::mistake::Mistake;
 use tabiya_study::repertoire::Repertoire;
@@ -143,11 +142,8 @@ pub struct Training {
 
 /// The side that the user played, if the game tells.
 pub fn users_side(game: &Game, settings: &Settings) -> Option<Color> {
-    let names: Vec<_> = settings.names().iter().map(|name| PlayerName::new(name)).collect();
     let is_user = |color: &Color| {
-        game.tags()
-            .get(&color.to_string())
-            .is_some_and(|name| names.iter().any(|own| own.matches(name)))
+        game.tags().get(&color.to_string()).is_some_and(|name| settings.is_user(name))
     };
     match Terms::of(game, settings) {
         Some(terms) => terms.lone_person(),
@@ -237,8 +233,7 @@ impl Training {
         match action {
             Show(page) => {
                 self.stop(boards);
-                (self.page, self.outcome, self.dropped) = (page, None, None);
-                self.inspection = None;
+                (self.page, self.outcome, self.inspection) = (page, None, None);
                 env.then(Action::Boards(BoardsAction::Show(Section::Train)));
             }
             Start(plan) => self.start(plan, boards, env),
@@ -289,7 +284,7 @@ impl Training {
 
     /// The files that may hold games of the user's.
     fn files(&self, env: &Env) -> Vec<PathBuf> {
-        [&self.my_games].into_iter().chain(&env.settings.recent).cloned().collect()
+        [&self.my_games].into_iter().chain(&env.settings.collections).cloned().collect()
     }
 
     /// Adds to the history, and to the log, those of the events that are news.

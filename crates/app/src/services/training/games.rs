@@ -35,7 +35,9 @@ impl Scanner {
         let grounds = (scan.settings.names(), scan.repertoires.clone(), scan.reviews);
         self.done.retain(|_, index| grounds == self.grounds && index.is_current());
         self.grounds = grounds;
-        for (number, path) in scan.files.iter().enumerate() {
+        // Without a name, no game of the other files can be the user's.
+        let count = if self.grounds.0.is_empty() { 1 } else { scan.files.len() };
+        for (number, path) in scan.files.iter().enumerate().take(count) {
             if !self.done.contains_key(path)
                 && let Ok(index) = Index::open(path, options)
                 && let Ok(events) = events(&index, number == 0, scan, options)

@@ -11,7 +11,7 @@ use crate::model::library::{
 use crate::model::reviews::Batch;
 use crate::model::{Action, Model};
 use crate::ui::command::{Command, Page};
-use crate::ui::{Output, menu, review_all};
+use crate::ui::{Output, menu, review_all, train};
 use crate::words;
 
 /// Below the list of collections.
@@ -65,6 +65,9 @@ pub fn collection_menu(ui: &mut Ui, list: &List, model: &Model, out: &mut Output
     if item(ui, "Export or print the listed games…", list.len() > 0) {
         export(list.listed(), out);
     }
+    ui.add_enabled_ui(list.total() > 0, |ui| {
+        ui.menu_button("Train", |ui| train::file_menu(ui, &list.path, out));
+    });
     ui.separator();
     let remove =
         ui.add_enabled(list.path != model.my_games().path(), Button::new("Remove from the list"));

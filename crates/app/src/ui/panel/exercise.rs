@@ -103,7 +103,10 @@ fn progress(exercise: &Exercise, run: &Run, training: &Training) -> String {
         }
         (_, Some((number, total))) => Some(format!("{number} of {total}")),
         (Plan::Today, _) => (run.due > 0).then(|| format!("{} left today", run.due)),
-        (Plan::Lines { .. }, _) => Some(format!("{} more to come", session.lines_left())),
+        (Plan::Lines { .. }, _) => Some(match session.lines_left() {
+            0 => "The last line".into(),
+            left => format!("{left} more to come"),
+        }),
         (Plan::Item(_), _) => None,
         _ => Some(format!("Your rating {}", rating_text(&training.history().puzzle_rating()))),
     };

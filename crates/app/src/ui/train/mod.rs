@@ -6,16 +6,19 @@ mod puzzles;
 mod repertoires;
 mod today;
 
+use std::path::Path;
+
 use egui::{Align, Frame, Label, Layout, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use tabiya_core::Color;
 use tabiya_study::session::Plan;
 use tabiya_study::trainer::Progress;
 
 use self::repertoires::RepertoiresPage;
 use super::theme::{Palette, RADIUS, space};
 use super::widgets::{caption, card, segmented, strong, within};
-use super::{Output, announce};
+use super::{Output, announce, menu};
 use crate::model::Action;
-use crate::model::training::{Outcome, TrainPage, Training, TrainingAction};
+use crate::model::training::{FileUse, Outcome, TrainPage, Training, TrainingAction};
 
 const PAGES: &[(TrainPage, &str)] = &[
     (TrainPage::Today, "Today"),
@@ -60,6 +63,22 @@ impl TrainSection {
                 }
             }
         });
+    }
+}
+
+/// The ways to train with a file, as the items of a menu.
+pub fn file_menu(ui: &mut Ui, path: &Path, out: &mut Output) {
+    menu::restyle(ui);
+    for (what, name) in [
+        (FileUse::Repertoire(Color::White), "As a repertoire for White"),
+        (FileUse::Repertoire(Color::Black), "As a repertoire for Black"),
+        (FileUse::Solve, "Solve its games as puzzles"),
+        (FileUse::FindPuzzles, "Find puzzles in its games"),
+        (FileUse::Guess, "Guess the moves of a game"),
+    ] {
+        if ui.button(name).clicked() {
+            out.train(TrainingAction::UseFile(what, path.to_owned()));
+        }
     }
 }
 

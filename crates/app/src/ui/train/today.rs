@@ -1,6 +1,8 @@
 //! What is due, what is known, and the days ahead.
 
-use egui::{Align2, DragValue, Rect, RichText, Role, Sense, Sides, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, DragValue, Key, Rect, RichText, Role, Sense, Sides, Ui, WidgetInfo, pos2, vec2,
+};
 use tabiya_study::history::Event;
 use tabiya_study::schedule::{Day, Kind};
 use tabiya_study::session::Plan;
@@ -88,7 +90,9 @@ fn queue(ui: &mut Ui, queue: &Queue, out: &mut Output) {
         })
     };
     let start = |ui: &mut Ui| ui.add(primary(ui, strong(button)).min_size(vec2(110.0, 36.0)));
-    if Sides::new().height(52.0).shrink_left().show(ui, text, start).1.clicked() {
+    let is_clicked = Sides::new().height(52.0).shrink_left().show(ui, text, start).1.clicked();
+    let is_free = ui.memory(|it| it.focused().is_none() && it.allows_interaction(ui.layer_id()));
+    if is_clicked || (is_free && ui.input(|input| input.key_pressed(Key::Enter))) {
         out.start(plan);
     }
 }

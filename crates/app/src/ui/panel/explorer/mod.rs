@@ -86,7 +86,7 @@ impl ExplorerTab {
         let explorer = library.explorer();
         let has_filters = matches!(explorer.source(), Source::Collection(_));
         ui.horizontal(|ui| {
-            let buttons = if has_filters { 2.0 } else { 1.0 };
+            let buttons = if has_filters { 3.0 } else { 2.0 };
             let width = ui.available_width() - buttons * (CONTROL_HEIGHT + space::XS);
             ui.allocate_ui([width, CONTROL_HEIGHT].into(), |ui| sources(ui, view, library, out));
             let (name, size) = ("Filter the explorer", Vec2::splat(CONTROL_HEIGHT));
@@ -94,6 +94,9 @@ impl ExplorerTab {
                 && sized_icon_button(ui, Icon::Funnel, name, self.shows_filters, size).clicked()
             {
                 self.shows_filters ^= true;
+            }
+            if icon_button(ui, Icon::BookPlus, "Add the line to a repertoire…").clicked() {
+                out.run(Command::Show(Page::Train));
             }
             if icon_button(ui, Icon::UserSearch, "Prepare against…").clicked() {
                 out.run(Command::Show(Page::Prepare));
