@@ -12,6 +12,9 @@ use super::{Puzzle, Theme, Themes};
 const WEAK: u32 = 900;
 const STRONG: u32 = 2300;
 const RANGE: (f32, f32) = (400.0, 2900.0);
+/// Nearly all of Lichess's puzzles of one move are mates, so the fit overrates a single
+/// capture. It gets this share of its estimate's height above the lowest rating.
+const GRAB: f32 = 0.55;
 
 impl Puzzle {
     /// The rating that Lichess's solvers would probably give it.
@@ -28,7 +31,9 @@ impl Puzzle {
         );
         let sum: f32 =
             features.iter().zip(&*WEIGHTS).map(|(feature, weight)| feature * weight).sum();
-        sum.clamp(RANGE.0, RANGE.1) as u16
+        let is_grab = self.solution().len() == 1 && !self.end().is_checkmate();
+        let rating = if is_grab { RANGE.0 + GRAB * (sum - RANGE.0) } else { sum };
+        rating.clamp(RANGE.0, RANGE.1) as u16
     }
 
     /// What the estimate is made from.

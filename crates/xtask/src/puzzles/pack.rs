@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use tabiya_core::Position;
-use tabiya_study::moves::read_moves;
+use tabiya_core::{Color, Position};
+use tabiya_study::moves::{read_moves, write_moves};
 use tabiya_study::puzzle::{Puzzle, Puzzles, Theme, Themes};
 
 #[derive(clap::Args)]
@@ -27,6 +27,13 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let mut seen = HashSet::new();
     found.retain(|puzzle| seen.insert(puzzle.item()));
+    // A tactic that stays on the board is found again a move or two later.
+    let mut tactics = HashSet::new();
+    found.retain(|it| {
+        let position = it.position();
+        let solution = write_moves(&position, it.solution());
+        tactics.insert((solution, Color::ALL.map(|color| position.king(color))))
+    });
     // A game's puzzles look alike, so they must not stand together.
     found.sort_by_key(Puzzle::item);
     let mut puzzles = Puzzles::default();
