@@ -296,6 +296,17 @@ fn a_review_of_version_1_is_read_and_replaced() {
 }
 
 #[test]
+fn a_review_of_version_2_is_read_whole() {
+    let game = read(include_str!("../../../tests/formats/2/review.pgn"));
+    let blunder = Finding::all(&game).pop().unwrap();
+    assert!(is_reviewed(&game) && blunder.text.starts_with("This allows mate in 2"));
+    let explanation = blunder.explanation.unwrap();
+    assert_eq!((explanation.reason, explanation.kind), (Reason::Mate, Kind::Allows));
+    assert_eq!((explanation.squares, explanation.line.len()), (vec![Square::E8], 3));
+    assert_eq!(blunder.odds.map(|odds| odds.rating), Some(1200));
+}
+
+#[test]
 fn the_scores_that_two_engines_gave_for_their_own_moves_judge_nothing() {
     let moves = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7".split(' ');
     let scores = [100, -180, 110, -190, 120, -200, 250, -110, 260, -120];

@@ -1,8 +1,8 @@
 //! `review`: the games with evaluations, glyphs, better lines and explanations added.
 
-use std::ffi::OsString;
 mod json;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

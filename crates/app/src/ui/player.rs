@@ -57,7 +57,7 @@ fn name(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
     let is_user = view.board.play().is_some_and(|play| play.terms.lone_person() == Some(color));
     let own_rating = || view.env.record.rating().filter(|_| is_user).as_ref().map(rating_text);
     let name = tag(color.to_string()).map_or(color.to_string(), str::to_owned);
-    let rating = tag(format!("{color}Elo")).map(str::to_owned).or_else(own_rating);
+    let rating = own_rating().or_else(|| tag(format!("{color}Elo")).map(str::to_owned));
     let style = tag(style_tag(color)).map(str::to_owned);
     let activity = if view.board.is_loading(Lane::Opponent) { "loading…" } else { "thinking…" };
     let thinking = (view.board.thinking(view.env) == Some(color)).then(|| activity.to_owned());

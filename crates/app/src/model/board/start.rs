@@ -91,6 +91,10 @@ impl Board {
         set_tag(&mut game, "Site", TABIYA);
         set_tag(&mut game, "Date", &env.today.strftime("%Y.%m.%d").to_string());
         terms.sign(&mut game, &env.settings);
+        // The review compares the user with players of this rating.
+        if let Some((user, own)) = terms.lone_person().zip(env.record.rating()) {
+            set_tag(&mut game, &format!("{user}Elo"), &format!("{:.0}", own.rating));
+        }
         let mut board = Board::new(Document::new(game, &mut env.random), bottom);
         board.document.step(Step::To(live));
         let mut play = Play::new(terms, live);

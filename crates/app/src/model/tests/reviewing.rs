@@ -77,6 +77,10 @@ fn a_game_is_reviewed_unseen_on_the_users_time_and_is_ready_at_its_end() {
     table.on_board(BoardAction::Review(Depth::Quick));
     assert!(is_reviewed(table.document().game()) && !table.jobs.contains_key(&Lane::Review));
     assert!(table.my_games()[0].contains("allows mate in one"));
+
+    table.boards(BoardsAction::Rematch);
+    let tags = table.document().game().tags();
+    assert!(tags.get("WhiteElo").and(tags.get("BlackElo")).is_some(), "the odds need the rating");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use egui::{Align, Button, Direction, Label, Layout, Rect, RichText, Sense, Ui, vec2};
 use tabiya_ai::review::{Finding, Judgement, Summary, is_reviewed};
 use tabiya_core::{Color, NodeId};
+use tabiya_library::PlayerName;
 
 use super::graph;
 use crate::model::board::BoardAction;
@@ -42,9 +43,10 @@ impl Reviewed {
     pub fn of(view: View) -> Option<Reviewed> {
         let (game, settings) = (view.document.game(), view.settings);
         let summary = Summary::of(game)?;
+        let names: Vec<_> = settings.names().iter().map(|name| PlayerName::new(name)).collect();
         let is_user = |color: &Color| {
-            let (name, own) = (game.tags().get(&color.to_string()), settings.name.trim());
-            name.is_some_and(|name| !own.is_empty() && name.trim().eq_ignore_ascii_case(own))
+            let player = game.tags().get(&color.to_string());
+            player.is_some_and(|player| names.iter().any(|name| name.matches(player)))
         };
         let played = Terms::of(game, settings).and_then(|terms| terms.lone_person());
         Some(Reviewed {

@@ -115,7 +115,7 @@ fn overview(reviewed: &Reviewed, game: &Game) -> Words {
         reviewed.summary.accuracy.map(|it| it.map_or("–".into(), |it| format!("{it:.0}%")));
     let headline = match reviewed.user {
         Some(user) => format!("Your accuracy: {}", [white, black][user.index()]),
-        None => format!("Accuracy: {white} and {black}"),
+        None => format!("White {white}, Black {black}"),
     };
     let mistakes = reviewed.by_avoidability();
     let first = mistakes.first().and_then(|it| Some((it.odds.is_some(), move_at(game, it.node)?)));
