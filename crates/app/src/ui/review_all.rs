@@ -59,13 +59,14 @@ fn progress(
 fn finished(ui: &mut Ui, batch: &Batch) -> Option<ReviewsAction> {
     let menu = ui.menu_button("All reviewed", |ui| {
         ui.set_max_width(280.0);
-        ui.add(Label::new("Each game now opens with its review.").wrap());
         let offer = format!(
-            "For other programs to see them, the reviews can be saved in {}. Your notes stay; \
+            "Each game now opens with its review.\n\n\
+             For other programs to see them, the reviews can be saved in {}. Your notes stay; \
              evaluations that the games have are replaced.",
             names(batch)
         );
-        ui.add(Label::new(offer).wrap());
+        // A menu would justify the text.
+        ui.vertical(|ui| ui.add(Label::new(offer).wrap()));
         if primary_button(ui, "Save the reviews there").clicked() {
             return Some(ReviewsAction::Write);
         }
