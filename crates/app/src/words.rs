@@ -48,7 +48,7 @@ impl Display for Message {
             ComputerPlays(None) => "Two players",
             Training(message) => &training::message(message),
             EndingSolved(solved) => &format!("{} is solved", ending(*solved)),
-            Corrected => "Corrected, and the later moves are kept",
+            Corrected => "Corrected",
             ReadOnly(path) => &format!("{} is only read: save a copy", file_name(path)),
             NoFurtherGame => "There is no further game",
             Library(message) => return message.fmt(f),

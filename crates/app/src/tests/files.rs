@@ -23,9 +23,9 @@ fn a_scoresheet_is_typed_corrected_and_given_its_glyphs() {
         app.0.get_by_label_contains("Scoresheet").click();
         app.settle();
         app.click("Enter a scoresheet");
-        type_line(app, "e4 e5 Nf3 Nc5 Bc4");
+        type_line(app, "e4 e5 Nf3 Nc5 Bc4 0-1");
         assert!(app.shows("2... Nc5 is illegal") && app.ply() == 3);
-        fill_in(app, "Move", "Nc6 Bc4 0-1");
+        type_line(app, "Nc6");
         app.key(Key::Escape);
         app.key(Key::ArrowLeft);
         app.key(Key::S);

@@ -1,6 +1,7 @@
 //! Typing one move, with completion, or many. The field stays open, so a whole game can be typed.
 
-use egui::{Button, Color32, Key, Label, RichText, Ui};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Button, Color32, Id, Key, Label, RichText, TextEdit, Ui};
 use tabiya_core::{GameResult, Move, NodeId};
 
 use crate::model::board::BoardAction;
@@ -80,7 +81,11 @@ impl MoveEntry {
             _ if !may_move => self.complaint = Some("It is not your move.".into()),
             [only] => chosen = Some(only),
             [_, _, ..] => self.complaint = Some("Which of these?".into()),
-            [] if view.board.is_analysis() => self.enter_all(view, out),
+            [] if view.board.is_analysis() => {
+                if self.enter_all(view, out) {
+                    select_first_word(ui, id, &self.text);
+                }
+            }
             [] => match position.parse_san(text) {
                 Ok(mv) => chosen = Some(mv),
                 Err(_) if text.contains(' ') => {
@@ -106,8 +111,9 @@ impl MoveEntry {
         !is_left
     }
 
-    /// Makes the moves up to the first mistake, and leaves the rest to be put right.
-    fn enter_all(&mut self, view: View, out: &mut Output) {
+    /// Makes the moves up to the first mistake, and leaves the rest to be put right. Returns whether
+    /// the text now starts with that mistake.
+    fn enter_all(&mut self, view: View, out: &mut Output) -> bool {
         let is_chess960 = view.document.game().is_chess960();
         let Typed { game, rest, remark } =
             typed::read(view.document.position(), is_chess960, &self.text);
@@ -118,13 +124,23 @@ impl MoveEntry {
         if view.board.correction().is_some() && !rest.is_empty() {
             // Half a correction would replace other moves than were meant.
             self.complaint = remark;
-            return;
+            return false;
         }
+        let starts_with_mistake = game.fault().is_some();
         if says_something {
             out.on_board(BoardAction::Enter(Box::new(game)));
         }
         (self.text, self.complaint) = (rest, remark);
+        starts_with_mistake
     }
+}
+
+/// So that the next letters take its place.
+fn select_first_word(ui: &Ui, field: Id, text: &str) {
+    let end = text.chars().take_while(|&letter| letter != ' ').count();
+    let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(end))));
+    state.store(ui.ctx(), field);
 }
 
 /// What the correction under way asks for.
