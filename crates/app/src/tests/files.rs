@@ -104,3 +104,16 @@ fn a_diagram_mark_is_a_sign_and_no_text() {
         assert!(app.shows("Nf6??, diagram") && !app.shows("[#]"));
     });
 }
+
+#[test]
+fn the_games_of_an_archive_are_listed_and_turned_through() {
+    with_app(|app, _| {
+        let round = |app: &Tabiya| app.document().game().tags().get("Round").map(str::to_owned);
+        open(app, "../archives/rounds.pgn.xz");
+        let first = round(app);
+        app.until(|app| app.shows("600 games"));
+        app.key(Key::PageDown);
+        app.until(|app| round(app) != first);
+        assert!(app.document().file().unwrap().origin.is_read_only());
+    });
+}
