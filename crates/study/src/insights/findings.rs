@@ -75,6 +75,8 @@ impl Finding {
         let own = comparison.map_or(own, |it| it.own);
         let points = match measure {
             Measure::Saved => comparison?.expected - own.count,
+            // Many of these games were lost on the board too, for others as well.
+            Measure::LostOnTime => own.count - comparison?.expected,
             _ => costs.iter().sum(),
         };
         (own.games >= FEWEST_GAMES).then_some(Finding {

@@ -119,8 +119,8 @@ fn findings_are_ranked_by_points() {
     let groups = [(10, winning(Outcome::Win)), (12, winning(Outcome::Draw)), (8, on_time(true))];
     let found =
         findings(&[&groups[..], &[(8, on_time(false)), (8, game(Outcome::Win, 0))]].concat());
-    let found: Vec<_> = found.iter().map(|it| (it.measure, it.points)).collect();
-    assert_eq!(found, [(Measure::LostOnTime, 8.0), (Measure::Converted, 6.0)]);
+    let found: Vec<_> = found.iter().map(|it| (it.measure, it.points.round())).collect();
+    assert_eq!(found, [(Measure::LostOnTime, 7.0), (Measure::Converted, 6.0)]);
 }
 
 #[test]

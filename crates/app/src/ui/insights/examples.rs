@@ -33,8 +33,10 @@ impl Examples {
         let measure = self.measure;
         let mut findings = report.insights.findings.iter();
         let finding = findings.find(|it| self.is_finding && it.measure == measure);
-        let examples = match finding {
-            Some(finding) => finding.games.clone(),
+        let opening =
+            report.insights.openings.iter().find(|it| it.results.score.measure == measure);
+        let examples = match finding.map(|it| &it.games).or(opening.map(|it| &it.games)) {
+            Some(games) => games.clone(),
             None => insights::examples(measure, &report.games, &report.filter),
         };
         let mut stays = !ui.input(|input| input.key_pressed(egui::Key::Escape));

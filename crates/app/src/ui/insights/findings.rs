@@ -56,7 +56,8 @@ fn row(ui: &mut Ui, index: usize, finding: &Finding, out: &mut Output) -> bool {
         ui.set_width(ui.available_width() - BUTTONS_WIDTH);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.add(Label::new(finding.to_string()).wrap());
-        ui.label(caption(format!("About {:.1} points lost", finding.points)));
+        let decimals = usize::from(finding.points < 10.0);
+        ui.label(caption(format!("About {:.decimals$} points lost", finding.points)));
     });
     let size = vec2(ui.available_width(), CONTROL_HEIGHT);
     let buttons = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
