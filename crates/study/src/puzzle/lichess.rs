@@ -12,7 +12,7 @@ use crate::moves::{read_moves, write_moves};
 pub const CSV_HEADER: &str =
     "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags";
 /// How far our estimates typically are from Lichess's ratings.
-const DEVIATION: u32 = 330;
+const DEVIATION: u32 = 340;
 const ID_DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// A row that is no puzzle.

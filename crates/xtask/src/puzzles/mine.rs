@@ -59,7 +59,6 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Kind {
     Any,
-    /// Needs about 1,500 nodes for a glance.
     Hard,
     TrappedPiece,
     Promotion,
@@ -149,10 +148,6 @@ impl Game<'_> {
                     && (it.promotion().is_some() || it.from().rank() == rank)
             };
             return next.legal_moves().iter().copied().find(is_far);
-        }
-        if self.kind == Kind::Hard {
-            // These are beyond the sieve. With no reply to go by, the move stands for itself.
-            return is_tidy(position, mv).then_some(mv);
         }
         let checks = if self.kind == Kind::TrappedPiece { 0 } else { 3 };
         match (suspect(position, mv, checks)?, self.kind) {

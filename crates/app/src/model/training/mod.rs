@@ -121,12 +121,12 @@ pub struct Training {
     trainer: Trainer,
     unreadable: Vec<(Source, String)>,
     loading: Loading,
-    /// The section was on screen after the last action.
-    is_shown: bool,
+    /// What was on screen after the last action.
+    section: Option<Section>,
     /// The count of reviews that the last scan knew, unless another is wanted.
     scanned: Option<u64>,
     today: Day,
-    /// Worked out only while the section is on screen.
+    /// Worked out only while it may be wanted.
     overview: Option<Overview>,
     /// Grows with each change to the history or the repertoires.
     revision: u64,
@@ -166,7 +166,7 @@ impl Training {
             trainer: Trainer::default(),
             unreadable: Vec::new(),
             loading: Loading::NotBegun,
-            is_shown: false,
+            section: None,
             scanned: None,
             today: day_of(env.today),
             overview: None,
@@ -278,7 +278,7 @@ impl Training {
             Spar(repertoire) => boards.spar(repertoire, env),
 
             Loaded(loaded) => self.loaded(*loaded, env),
-            Scanned(events) => self.record(events, env),
+            Scanned(events) => self.scanned(events, boards, env),
         }
     }
 
@@ -346,9 +346,11 @@ impl Training {
         }
         self.take_results(boards, env);
 
-        let is_shown = boards.section() == Section::Train;
+        // Insights leads to drills of the user's mistakes, which should be known by then.
+        let section = boards.section();
+        let is_shown = matches!(section, Section::Train | Section::Insights);
         // Another window may have trained meanwhile, and a repertoire may have been edited.
-        let has_arrived = !std::mem::replace(&mut self.is_shown, is_shown) && is_shown;
+        let has_arrived = self.section.replace(section) != Some(section) && is_shown;
         if has_arrived || matches!(self.loading, Loading::NotBegun) {
             self.load(env);
         }

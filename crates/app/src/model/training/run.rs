@@ -57,6 +57,21 @@ impl Training {
         self.set_task(boards, env);
     }
 
+    /// A drill that began with a puzzle for want of the user's own mistakes begins again.
+    pub(super) fn scanned(&mut self, events: Vec<Event>, boards: &mut Boards, env: &mut Env) {
+        let known = self.history().mistakes().count();
+        self.record(events, env);
+        let exercise = boards.training_mut().and_then(Board::exercise_mut);
+        if exercise.is_some_and(|it| matches!(it.subject(), Subject::Puzzle(_)))
+            && self.history().mistakes().count() > known
+            && let Some(Run { session, .. }) = &self.run
+            && matches!(session.plan(), Plan::Drill { .. })
+            && session.score().total == 0
+        {
+            self.begin(session.plan().clone(), None, boards, env);
+        }
+    }
+
     pub(super) fn start_over(&mut self, boards: &mut Boards, env: &mut Env) {
         if let Some(Run { session, file: Some(file), .. }) = self.run.take() {
             self.record([Event::Bookmark { file: file.clone(), done: 0 }], env);

@@ -38,7 +38,7 @@ pub struct RepertoiresPage {
     depth: Option<u32>,
     /// Of each repertoire, by training's revision.
     progress: Memo<u64, Vec<Progress>>,
-    /// Of each chapter that has something to learn, with its index.
+    /// Of each chapter that has something to learn, with its index. The examples come last.
     chapters: Memo<(u64, Source), Vec<(usize, Progress)>>,
 }
 
@@ -163,7 +163,9 @@ impl RepertoiresPage {
                     training.trainer().progress(repertoire.chapter_items(index), training.today())
                 };
                 let all = (0..repertoire.chapters().len()).map(|index| (index, of(index)));
-                all.filter(|(_, progress)| progress.total() > 0).collect()
+                let mut all: Vec<_> = all.filter(|(_, progress)| progress.total() > 0).collect();
+                all.sort_by_key(|&(index, _)| repertoire.chapters()[index].is_example);
+                all
             });
         let mut chosen = None;
         rows(ui, "chapters", chapters, |ui, &(index, progress)| {
