@@ -171,7 +171,7 @@ fn a_new_game_is_saved_to_its_collection_and_others_are_merged_into_it() {
         app.press(Modifiers::COMMAND, Key::S);
         app.until(|app| read(&path).contains("1. e4 e6") && !app.model().is_saving());
 
-        app.menu("Analysis", "Merge pasted moves…");
+        app.menu("Edit", "Merge pasted moves…");
         app.fill("Moves or games", "1... d5 2. exd5");
         app.click("Merge");
         app.press(Modifiers::COMMAND, Key::Num3);

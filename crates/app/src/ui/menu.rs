@@ -18,13 +18,18 @@ const FILE_OPENING: Menu =
     &[&[C::Open, C::Show(Page::Encoding), C::MyGames, C::Show(Page::Import)]];
 const FILE: Menu = &[
     &[C::Save, C::SaveAs, C::Show(Page::AddToCollection), C::SaveFen, C::Export],
-    &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],
     &[C::NewTab, C::CloseTab, C::ReopenTab],
     &[C::Show(Page::Settings), C::Quit],
 ];
+const EDIT: Menu = &[
+    &[C::Undo, C::Redo],
+    &[C::CopyFen, C::CopyPgn, C::CopyImage, C::Paste],
+    &[C::Annotate, C::Diagram, C::ClearShapes],
+    &[C::Promote, C::MakeMainLine, C::DeleteFromHere, C::Show(Page::Merge)],
+];
 const GAME: Menu = &[
     &[C::Show(Page::NewGame), C::Restart, C::Rematch, C::SwitchOpponent],
-    &[C::Undo, C::Redo, C::TypeMove, C::UseKeyboard],
+    &[C::TypeMove, C::UseKeyboard],
     &[C::Hint, C::TakeBack, C::Pause, C::OfferDraw, C::Resign],
     &[C::Show(Page::Tags), C::Show(Page::Rating)],
 ];
@@ -35,15 +40,6 @@ const ANALYSIS: Menu = &[
     &[C::Explorer, C::Show(Page::Prepare)],
     &[C::Lines, C::Threat, C::Control, C::PlayBest, C::Show(Page::Engines)],
     &[C::Review, C::DeepReview],
-    &[
-        C::Annotate,
-        C::Diagram,
-        C::Show(Page::Merge),
-        C::Promote,
-        C::MakeMainLine,
-        C::DeleteFromHere,
-        C::ClearShapes,
-    ],
 ];
 const VIEW: Menu = &[
     &[C::Flip, C::NextTheme],
@@ -66,6 +62,7 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Output) {
         ui.separator();
         items(ui, FILE, model, out);
     });
+    menu_button(ui, "Edit", |ui| items(ui, EDIT, model, out));
     menu_button(ui, "Game", |ui| {
         items(ui, GAME, model, out);
         ui.menu_button("Scoresheet", |ui| items(ui, SCORESHEET, model, out));
