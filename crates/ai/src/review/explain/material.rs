@@ -42,7 +42,7 @@ pub(super) fn free_capture(comparison: &Comparison) -> Option<Account> {
             && capture.before.piece_at(square).is_some()
             && hangs(&capture.before, square)
             && answer.prize() == 0
-            && comparison.swing() <= 300 * prize
+            && comparison.swing() <= 400 * prize
             && !it.other_attacks().take(3).any(|step| step.captures_on(square));
         let effect = format!("taking {}", the(&capture.before, square));
         let reason = if prize == 1 { Reason::HangingPawn } else { Reason::HangingPiece };
@@ -187,7 +187,12 @@ impl<'a> Ledger<'a> {
                 let gains =
                     (1..=4).filter_map(|more| self.gain(tactic.payoff + more)).filter(is_main);
                 let gain = gains.min_by_key(|gain| line.settled(gain.plies) != gain.plies)?;
-                ((!wins_piece || payoff.prize() >= 2) && !was_taken).then_some((gain, tactic))
+                // What has been won by the time of a late tactic is the greater news.
+                let won_before = line.lead_before(tactic.ply + 1) - line.lead_before(0);
+                let is_afterthought =
+                    tactic.ply > 0 && tactic.payoff > tactic.ply && won_before >= 5;
+                ((!wins_piece || payoff.prize() >= 2) && !was_taken && !is_afterthought)
+                    .then_some((gain, tactic))
             });
         let unnamed = main.and_then(|main| Some((main, self.combination(main)?)));
         // What follows a threat of mate is only the way that the material goes.
@@ -202,6 +207,11 @@ impl<'a> Ledger<'a> {
         let (line, steps) = (self.line, &self.line.steps[..gain.plies]);
         // Where the score hardly shows it, the other side gets something for the material.
         if gain.plies > 4 && self.comparison.swing() < 60 * gain.pawns {
+            return None;
+        }
+        // Nor has a side won much that is then a piece up and still stands worse.
+        let score = Contrast::new(self.comparison, self.kind).score;
+        if gain.plies > 2 && line.lead_before(gain.plies) >= 3 && score < 0 {
             return None;
         }
         let (won, given) = self.net_captures(gain);
