@@ -52,6 +52,13 @@ impl Row {
         };
         tags.extend(TAGS.iter().filter_map(|&(at, name)| Some((name.into(), column(at)?.into()))));
         tags.extend(column(0).map(|id| ("Event".into(), format!("Puzzle {id}").into())));
+        if !is_in_order {
+            // What the other cells mean is unknown, but they are kept.
+            let cells = self.cells.iter().filter(|&it| *it != self.fen() && *it != self.moves());
+            let others: Vec<&str> =
+                cells.map(|it| &text[it.clone()]).filter(|it| !it.is_empty()).collect();
+            tags.extend((!others.is_empty()).then(|| ("Columns".into(), others.join(", ").into())));
+        }
         tags
     }
 }

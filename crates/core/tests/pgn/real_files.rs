@@ -177,7 +177,9 @@ fn a_puzzle_row_is_a_game_with_or_without_the_heading() {
         assert_eq!(game.orientation(), Some(Color::White));
     }
     let swapped: Vec<_> = row.split(',').rev().collect();
-    assert_eq!(game(&format!("Moves,FEN\n7,{}", swapped.join(","))).main_line().count(), 2);
+    let swapped = game(&format!("Moves,FEN\n7,{}", swapped.join(",")));
+    assert_eq!(swapped.main_line().count(), 2);
+    assert!(swapped.tags().get("Columns").unwrap().contains("backRankMate mateIn1"));
     assert_eq!(games(&format!("{row}\r\n{row}\n"), &[]).len(), 2);
 }
 
