@@ -121,10 +121,10 @@ impl Imports {
             }
             (ImportAction::Progressed(progress), Some(run)) => {
                 // Now the account is known to exist. If the window closes, it is there to go on with.
-                if run.progress.share.is_none() {
+                let before = std::mem::replace(&mut run.progress, progress);
+                if before.share.is_none() {
                     remember(&run.request, env);
                 }
-                run.progress = progress;
             }
             (ImportAction::Ended(outcome), Some(run)) => run.end(outcome, env),
             (ImportAction::Clear, None) => {
