@@ -19,7 +19,11 @@ pub struct EvalBar {
 impl EvalBar {
     pub fn show(&mut self, ui: &Ui, rect: Rect, view: View) {
         self.reading = reading(view).or(self.reading.take().filter(|_| view.board.aids().lines));
-        let Some((target, number)) = &self.reading else { return };
+        let Some((target, number)) = &self.reading else {
+            // A review's lines have no evaluations of their own.
+            ui.painter().rect_filled(rect, 0, Palette::of(ui).hover);
+            return;
+        };
         let seconds = if view.settings.animate { 0.25 } else { 0.0 };
         // Rounded, so that an engine's small changes of mind do not keep the window repainting.
         let target = (target * 100.0).round() / 100.0;

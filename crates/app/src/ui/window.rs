@@ -105,7 +105,7 @@ impl Window {
             Command::Resign | Command::TypeMove | Command::Annotate => {
                 self.board_page.panel.run(command)
             }
-            Command::Scoresheet | Command::Correct(_) => {
+            Command::Scoresheet | Command::Correct(_) | Command::Review | Command::DeepReview => {
                 out.actions.extend(command.action(model));
                 self.board_page.panel.run(command);
             }

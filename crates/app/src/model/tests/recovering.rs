@@ -71,6 +71,21 @@ fn files_of_version_1_open_whole() {
 }
 
 #[test]
+fn recovery_files_of_version_2_open_whole() {
+    let names = [
+        "1.json",
+        "1/c87e1fec3a838a35-318878b67e695b8a.pgn",
+        "1/d1a48290749b3ed6-7d3b3a438de60246.pgn",
+    ];
+    let files = names.map(|it| (format!("2/recovery/{it}"), format!("data/recovery/{it}")));
+    let table = started_on(&files.each_ref().map(|(from, to)| (&**from, &**to)), |text| text);
+    let old: Value = serde_json::from_slice(&fs::read(sample(&files[0].0)).unwrap()).unwrap();
+    assert!(holds(&serde_json::to_value(table.model.recovery().session).unwrap(), &old["session"]));
+    assert_eq!(table.movetext(), "1. e4 e5 2. Nf3 Nc6 3. Bb5 Kxe4 4. a3 *");
+    assert_eq!(movetext(table.model.boards().play().document().game()), "1. e4 e5 2. Nf3 Nc6 0-1");
+}
+
+#[test]
 fn an_unreadable_game_of_version_1_is_set_aside_and_the_others_are_recovered() {
     let table = started_on(&[RECOVERY], |text| {
         text.replace("(1... e5 {Sound})", &("(1... e5 ".repeat(300) + &")".repeat(300)))

@@ -37,7 +37,7 @@ use super::theme::{Palette, size, space};
 use super::widgets::{caption, card};
 use super::{Memo, Output, View, notices};
 use crate::model::Model;
-use crate::model::document::{BoardId, Revision};
+use crate::model::document::Revision;
 use crate::model::library::List;
 
 /// With less height than this left for a tab, what can be done without makes way.
@@ -84,8 +84,7 @@ pub struct SidePanel {
     /// How often the explorer had been called for.
     explorer_calls: u64,
     opening: Memo<(Revision, NodeId), Option<String>>,
-    /// What the chosen tab last made way for: a review of this board, and the list of this file.
-    reviewing: Option<BoardId>,
+    /// The file whose games the chosen tab last made way for.
     listed: Option<std::path::PathBuf>,
 }
 
@@ -108,6 +107,7 @@ impl SidePanel {
                 (self.move_entry, self.tabs[1]) = (Some(MoveEntry::default()), Tab::Moves)
             }
             Command::Correct(_) => self.move_entry.iter_mut().for_each(MoveEntry::focus),
+            Command::Review | Command::DeepReview => self.tabs[1] = Tab::Review,
             Command::Annotate => {
                 self.tabs[usize::from(self.is_analysis)] = Tab::Notes;
                 self.notes.focus();
@@ -142,7 +142,7 @@ impl SidePanel {
             return;
         }
         let list = list.filter(|_| self.is_analysis);
-        self.follow_events(view, list.filter(|_| view.document.file().is_some()));
+        self.follow_file(list.filter(|_| view.document.file().is_some()));
         let explorer = model.library().explorer();
         if std::mem::replace(&mut self.explorer_calls, explorer.calls()) != explorer.calls() {
             self.tabs[1] = Tab::Explorer;
@@ -183,12 +183,8 @@ impl SidePanel {
         }
     }
 
-    /// Turns to a review when it starts, and to a file's games when the file is opened.
-    fn follow_events(&mut self, view: View, list: Option<&List>) {
-        let reviewing = view.board.review_progress().map(|_| view.board.id());
-        if std::mem::replace(&mut self.reviewing, reviewing) != reviewing && reviewing.is_some() {
-            self.tabs[1] = Tab::Review;
-        }
+    /// Turns to a file's games when the file is opened.
+    fn follow_file(&mut self, list: Option<&List>) {
         if let Some(list) = list.filter(|list| self.listed.as_ref() != Some(&list.path)) {
             self.listed = Some(list.path.clone());
             // A game that is opened from the explorer is explored further.
