@@ -9,7 +9,7 @@ use tabiya_library::Origin;
 use tabiya_study::repertoire::Repertoire;
 
 use super::board::{Board, BoardAction, SavedBoard, start};
-use super::document::BoardId;
+use super::document::{BoardId, Step};
 use super::env::Env;
 use super::files::{FileAction, Prompt};
 use super::message::{Announcement, Message};
@@ -201,6 +201,10 @@ impl Boards {
             if matches!(action, BoardAction::Undo) && self.can_bring_back() {
                 return self.bring_back(env);
             } else if self.play.needs_a_tab_for(&action) {
+                if matches!(action, BoardAction::Review(_)) {
+                    // There the review shows its overview.
+                    self.play.document_mut().step(Step::Start);
+                }
                 self.analyse_game(env);
             }
         }

@@ -43,6 +43,22 @@ fn a_scoresheet_is_typed_corrected_and_given_its_glyphs() {
 }
 
 #[test]
+fn moves_after_an_illegal_one_wait_while_an_earlier_one_is_corrected() {
+    with_app(|app, _| {
+        app.press(Modifiers::COMMAND, Key::T);
+        app.key(Key::Slash);
+        type_line(app, "e4 e5 Nf3 Nc6 Bc4 a6 Bxc6 dxc6");
+        app.key(Key::Escape);
+        app.key(Key::ArrowLeft);
+        app.key(Key::S);
+        type_line(app, "Bb5");
+        assert!(app.shows("These moves still wait") && !app.shows("is illegal"));
+        app.key(Key::Enter);
+        assert_eq!(app.movetext(), "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Bxc6 dxc6 *");
+    });
+}
+
+#[test]
 fn a_typed_date_is_understood_or_asked_about() {
     with_app(|app, _| {
         let tag = |app: &Tabiya, name| app.document().game().tags().get(name).map(str::to_owned);

@@ -16,13 +16,14 @@ use crate::words;
 const WIDTHS: std::ops::RangeInclusive<f32> = 96.0..=190.0;
 const CLOSE_WIDTH: f32 = 22.0;
 
-pub fn show(ui: &mut Ui, boards: &Boards, out: &mut Output) {
+/// The tabs share the `whole` width, so that they keep their size while news takes some of it.
+pub fn show(ui: &mut Ui, boards: &Boards, whole: f32, out: &mut Output) {
     ui.add_space(space::M);
     ui.spacing_mut().item_spacing.x = 2.0;
     ui.style_mut().always_scroll_the_only_direction = true;
     let room = (ui.available_width() - CONTROL_HEIGHT - space::S).max(0.0);
-    let width =
-        (room / boards.tabs().len() as f32 - 2.0).clamp(*WIDTHS.start(), *WIDTHS.end()).floor();
+    let share = (whole - space::M - CONTROL_HEIGHT - space::S) / boards.tabs().len() as f32;
+    let width = (share - 2.0).clamp(*WIDTHS.start(), *WIDTHS.end()).floor();
     // Scrolling is the user's until another tab is chosen or the room changes.
     let (key, now) = (Id::unique("followed tab"), (out.board, room as u32));
     let follow =

@@ -120,12 +120,13 @@ impl Window {
 fn top_bar(ui: &mut Ui, model: &Model, out: &mut Output) {
     egui::MenuBar::new().ui(ui, |ui| {
         menu::show(ui, model, out);
+        let whole = ui.available_width();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             notices::opening(ui, model.files().reading().slow(model.env().now), out);
             notices::news(ui, &model.env().notices, model.is_saving());
             if model.section() == Section::Analyse {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    tabs::show(ui, model.boards(), out)
+                    tabs::show(ui, model.boards(), whole, out)
                 });
             }
         });

@@ -35,6 +35,9 @@ impl Files {
             Some(diagram) => Board::of_diagram(diagram, env),
             None => Board::analysing(game, env),
         };
+        if board.interrupted(&env.settings).is_some() {
+            board.document_mut().step(Step::End);
+        }
         report(&board, Source::File(path), problems, notes, env);
         if let Some(guess) = self.reading.new_guess(&origin) {
             env.tell(Message::Guessed(board.id(), guess));

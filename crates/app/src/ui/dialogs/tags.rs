@@ -21,6 +21,7 @@ use crate::ui::{Output, announce};
 const USUAL: [&str; 9] =
     ["White", "WhiteElo", "Black", "BlackElo", "Event", "Site", "Date", "Round", "ECO"];
 const SHORT_FIELD: f32 = 84.0;
+const DATE_FIELD: f32 = 104.0;
 const HIGHEST_RATING: u16 = 4000;
 
 pub struct TagsDialog {
@@ -135,11 +136,15 @@ impl TagsDialog {
             ];
             segmented(ui, &mut self.result, &results);
         });
-        for tag in [date, event, site] {
-            form_row(ui, &tag.name.clone(), |ui| {
-                entered |= tag.field(ui, ui.available_width());
-                tag.verdict(ui, today);
+        // A question about the date stands beside it, so that the fields below stay where they are.
+        form_row(ui, "Date", |ui| {
+            ui.horizontal(|ui| {
+                entered |= date.field(ui, DATE_FIELD);
+                date.verdict(ui, today);
             });
+        });
+        for tag in [event, site] {
+            form_row(ui, &tag.name.clone(), |ui| entered |= tag.field(ui, ui.available_width()));
         }
         form_row(ui, "Round", |ui| {
             ui.horizontal(|ui| {
@@ -254,7 +259,8 @@ impl Tag {
             }
             Reading::Wrong(why) if self.is_refused => drop(complain(ui, why)),
             Reading::Ambiguous(dates) => drop(ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().button_padding.x = space::S;
+                ui.spacing_mut().button_padding.x = space::XS;
+                ui.spacing_mut().item_spacing.x = space::XS;
                 match self.is_refused {
                     true => complain(ui, "Which?"),
                     false => ui.label(caption("Which?")),

@@ -129,13 +129,13 @@ impl Cards {
 
 fn accuracy(ui: &mut Ui, report: &Report) -> Option<Choice> {
     let (figure, all) = (&report.insights.accuracy, &report.insights.accuracy_trend);
-    let others = figure.others().map(|rate| format!(", others {}", percent(rate)));
+    let others = figure.others().map(|rate| format!(", others at your rating {}", percent(rate)));
     let (own, others) = (percent(figure.own.rate()?), others.unwrap_or_default());
     let summary = format!("{own} in {}{others}", games(figure.own.games));
     let palette = Palette::of(ui);
     ui.horizontal(|ui| {
         ui.set_min_height(ui.spacing().interact_size.y);
-        let key = "Line: your average of 20. Dashes: others";
+        let key = "The line follows your last 20 games; the dashes are others";
         ui.add(Label::new(caption(format!("{summary}. {key}."))).wrap());
     });
     let series = |style, color, value: fn(&AccuracyPoint) -> Option<f32>| Series {

@@ -148,6 +148,7 @@ impl Banner {
                 if egui::Sides::new().show(ui, |ui| ui.label(strong("Unfinished game")), resume).1 {
                     out.act(Action::Boards(BoardsAction::Resume(view.board.id())));
                 }
+                ui.add(Label::new(caption("A resumed game is not rated.")).wrap());
             }
         }
     }

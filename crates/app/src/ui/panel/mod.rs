@@ -22,7 +22,7 @@ mod verdict;
 use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, ScrollArea, Sides, Ui, vec2};
 use tabiya_ai::opening;
 use tabiya_ai::review::Summary;
-use tabiya_core::NodeId;
+use tabiya_core::{NodeId, Position};
 
 use self::banner::Banner;
 use self::explorer::ExplorerTab;
@@ -289,7 +289,12 @@ impl SidePanel {
             above(ui, "departure", |ui| note.show(ui, view, out));
         }
         if view.document.is_blank() && view.document.game().fault().is_none() {
-            return scrolled(ui, |ui| start::show(ui, model.boards().can_continue(), out));
+            let is_typing = self.is_analysis && self.move_entry.is_some();
+            let is_set_up = self.is_analysis && *view.document.position() != Position::initial();
+            return scrolled(ui, |ui| match is_typing || is_set_up {
+                true => start::advice(ui, is_typing),
+                false => start::show(ui, model.boards().can_continue(), out),
+            });
         }
         if view.document.node().children().len() > 1 && !is_cramped {
             below(ui, "fork", |ui| banner::fork(ui, view, out));

@@ -8,6 +8,7 @@ use crate::model::board::BoardAction;
 use crate::model::board::exercise::ExerciseAction;
 use crate::model::board::moves::Hand;
 use crate::model::board::scoresheet::Correction;
+use crate::model::document::Step;
 use crate::model::moves::{completions, move_at, numbered};
 use crate::model::typed::{self, Typed};
 use crate::ui::theme::{Palette, size, space};
@@ -25,6 +26,8 @@ pub struct MoveEntry {
     wants_focus: bool,
     /// It was opened for a correction, and closes with it.
     is_for_correction: bool,
+    /// While a move is corrected: what was in the field, such as the moves after an illegal one.
+    set_aside: Option<String>,
 }
 
 impl Default for MoveEntry {
@@ -34,6 +37,7 @@ impl Default for MoveEntry {
             complaint: None,
             wants_focus: true,
             is_for_correction: false,
+            set_aside: None,
         }
     }
 }
@@ -50,6 +54,7 @@ impl MoveEntry {
     /// Returns whether the field stays open.
     pub fn show(&mut self, ui: &mut Ui, view: View, out: &mut Output) -> bool {
         let request = request(view);
+        self.make_way(request.is_some(), out);
         if self.is_for_correction && request.is_none() && self.complaint.is_none() {
             return false;
         }
@@ -108,7 +113,22 @@ impl MoveEntry {
         if is_left {
             out.on_board(BoardAction::StopCorrecting);
         }
-        !is_left
+        // Moves that wait here are nowhere else.
+        let waiting = self.set_aside.as_ref().unwrap_or(&self.text);
+        !is_left || waiting.trim().contains(' ')
+    }
+
+    /// Empties the field for a correction, and brings its moves back afterwards.
+    fn make_way(&mut self, is_correcting: bool, out: &mut Output) {
+        if is_correcting && self.set_aside.is_none() {
+            (self.set_aside, self.complaint) = (Some(std::mem::take(&mut self.text)), None);
+        } else if let Some(text) = self.set_aside.take_if(|_| !is_correcting)
+            && !text.is_empty()
+        {
+            self.complaint = Some("These moves still wait. Enter adds them at the end.".into());
+            (self.text, self.wants_focus) = (text, true);
+            out.on_board(BoardAction::Look(Step::End));
+        }
     }
 
     /// Makes the moves up to the first mistake, and leaves the rest to be put right. Returns whether

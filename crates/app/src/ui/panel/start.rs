@@ -10,6 +10,14 @@ use crate::ui::widgets::{caption, primary};
 const ADVICE: &str =
     "Drag a piece to move it. Drag with the right button to draw an arrow. Press ? for the keys.";
 
+const ENTERING: &str = "Type the moves below, as many at once as you like, or make them on the board. \
+    Game details (Ctrl+D) has the names, the date and the result.";
+
+/// For a board that the user has begun with: it has a position of theirs, or moves are being typed.
+pub fn advice(ui: &mut Ui, is_typing: bool) {
+    ui.add(Label::new(caption(if is_typing { ENTERING } else { ADVICE })).wrap());
+}
+
 pub fn show(ui: &mut Ui, can_continue: bool, out: &mut Output) {
     ui.spacing_mut().item_spacing = vec2(space::XS, space::XS + 2.0);
     ui.spacing_mut().button_padding.x = space::XS;
@@ -29,5 +37,5 @@ pub fn show(ui: &mut Ui, can_continue: bool, out: &mut Output) {
         button(ui, half, Button::new("Open a file…"), Command::Open);
         button(ui, half, Button::new("Paste FEN/PGN"), Command::Paste);
     });
-    ui.add(Label::new(caption(ADVICE)).wrap());
+    advice(ui, false);
 }

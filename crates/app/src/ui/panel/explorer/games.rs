@@ -34,7 +34,7 @@ pub fn lines(ui: &mut Ui, answer: &Answer, search: &Search, view: View, out: &mu
         return;
     }
     let overall =
-        repertoire.total.score(color).map(|it| format!(", against {:.0}% in all", 100.0 * it));
+        repertoire.total.score(color).map(|it| format!(" (all games score {:.0}%)", 100.0 * it));
     let worst = format!("Worst lines{}", overall.unwrap_or_default());
     for (title, lines) in [("Usual lines", &repertoire.usual), (&worst, &repertoire.worst)] {
         if !lines.is_empty() {
