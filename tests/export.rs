@@ -14,6 +14,7 @@ const GAMES: &str = r#"[White "Ёжиков, Пётр"] [Black "Παπάς, Νί
 
 1. f3 e5 2. g4?? Qh4# 0-1
 "#;
+#[cfg(target_os = "linux")]
 const PUZZLE: &str = "[FEN \"r7/8/8/8/8/6k1/8/7K b - - 0 1\"]\n\n{Mate in one} 1... Ra1# *\n\n";
 
 fn folder_with(games: &str) -> TempDir {

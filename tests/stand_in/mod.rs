@@ -10,6 +10,7 @@ pub enum Reply {
     /// Promises more than this, and hangs up.
     Cut(String),
     /// Promises more than this, and waits for the client to hang up.
+    #[cfg_attr(not(unix), allow(dead_code))]
     Stalled(String),
 }
 
