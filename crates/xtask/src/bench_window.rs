@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 const SCREEN: (u64, u64) = (1280, 900);
 /// An empty dark square of the default theme, and its colour as Xvfb stores it.
-const PROBE: (u64, u64) = (310, 420);
+const PROBE: (u64, u64) = (400, 440);
 const DARK_SQUARE: [u8; 3] = [0x58, 0x9A, 0x77];
 const IDLE: Duration = Duration::from_secs(20);
 

@@ -2,6 +2,7 @@
 //! several when UTF-16 and eight-bit files were joined.
 
 use std::io::{self, Read};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::{Charset, Encoding};
 
@@ -24,6 +25,10 @@ pub(super) struct Source<R> {
     /// Why the input ended early. What came before is handed on all the same.
     pub failure: Option<io::Error>,
 }
+
+// An `io::Error` is neither, but `failure` is only stored and handed on, and readers promise both.
+impl<R: UnwindSafe> UnwindSafe for Source<R> {}
+impl<R: RefUnwindSafe> RefUnwindSafe for Source<R> {}
 
 impl<R: Read> Source<R> {
     pub fn new(input: R, encoding: Option<Encoding>) -> Self {
