@@ -4,7 +4,7 @@
 //! punishment is worked out twice: roughly, which discards most cases cheaply, and then with care.
 
 use tabiya_ai::review::win_percent;
-use tabiya_ai::{Builtin, Engine, Limits, Line, Request, Stop};
+use tabiya_ai::{Builtin, Engine, Limits, Line, Report, Request, Stop};
 use tabiya_core::{Game, Move, Position, Score};
 
 use super::material::{lead, plain_lead};
@@ -142,10 +142,15 @@ impl Miner {
 
     fn search(&mut self, position: &Position, only: Vec<Move>, nodes: u64) -> Option<Line> {
         let mut request = Request::new(*position, Vec::new()).with_limits(Limits::nodes(nodes));
-        request.limits.mate = Some(2);
         request.only = only;
-        let report = self.engine.search(&request, &Stop::default(), &mut |_| {}).ok()?;
-        report.lines.into_iter().next()
+        // Not `Limits::mate`, which would spend half of the nodes on proving that there is none.
+        let stop = Stop::default();
+        let mut stop_at_mate = |report: &Report| {
+            if report.lines.iter().any(|line| matches!(line.score, Score::Mate(1..=2))) {
+                stop.stop();
+            }
+        };
+        self.engine.search(&request, &stop, &mut stop_at_mate).ok()?.lines.into_iter().next()
     }
 }
 
