@@ -16,7 +16,7 @@ use tabiya_core::{Move, Position, Rank, Role};
 use tabiya_study::moves::write_moves;
 use tabiya_study::puzzle::{Miner, Puzzle, Theme};
 
-use super::sieve::{Suspicion, is_tidy, suspect};
+use super::sieve::{Suspicion, has_trapped_piece, is_tidy, suspect};
 
 /// The plies that give no puzzles: their blunders are the same in every game.
 const OPENING: usize = 14;
@@ -33,6 +33,9 @@ const MATING: f32 = 0.03;
 const TRIES: usize = 2;
 /// The rating from which a puzzle is hard.
 const HARD: u16 = 1600;
+/// A hard puzzle's first move has at most this chance with a novice.
+const SURPRISING: f32 = 0.2;
+const NOVICE: Player = Player { rating: 900, pace: Pace::Rapid };
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -118,7 +121,7 @@ impl Game<'_> {
             let mut moves = Network::embedded().predict(&moment, player);
             moves.retain(|&(_, chance)| chance >= PLAUSIBLE);
             if ply >= OPENING && FERTILE.contains(&standing) {
-                found.extend(moves.iter().filter_map(|&(mv, _)| self.examine(&position, mv)));
+                found.extend(moves.iter().filter_map(|&(mv, _)| self.examine(&moment, mv)));
             }
             let Some(mv) = self.choose(&position, moves, standing) else { break };
             moment = moment.after(mv);
@@ -126,19 +129,20 @@ impl Game<'_> {
         found
     }
 
-    fn examine(&mut self, position: &Position, mv: Move) -> Option<Puzzle> {
-        let reply = self.suspected_reply(position, mv)?;
+    fn examine(&mut self, moment: &Moment, mv: Move) -> Option<Puzzle> {
+        let reply = self.suspected_reply(moment, mv)?;
         if self.tried.iter().filter(|&&tried| tried == reply).count() >= TRIES {
             return None;
         }
         self.tried.push(reply);
-        let puzzle = self.miner.examine(position, mv, |it| self.kind.includes(it))?;
+        let puzzle = self.miner.examine(&moment.position, mv, |it| self.kind.includes(it))?;
         self.tried.extend([reply, puzzle.solution()[0]].repeat(TRIES));
         Some(puzzle)
     }
 
     /// The reply by which `mv` may set a puzzle of the wanted kind.
-    fn suspected_reply(&mut self, position: &Position, mv: Move) -> Option<Move> {
+    fn suspected_reply(&mut self, moment: &Moment, mv: Move) -> Option<Move> {
+        let position = &moment.position;
         let next = position.play_unchecked(mv);
         if self.kind == Kind::Promotion {
             // The sieve cannot see a pawn run, so the engine looks at every pawn that is far up.
@@ -152,7 +156,11 @@ impl Game<'_> {
         let checks = if self.kind == Kind::TrappedPiece { 0 } else { 3 };
         match (suspect(position, mv, checks)?, self.kind) {
             (Suspicion::Combination(reply), Kind::TrappedPiece) => {
-                (!next.play_unchecked(reply).is_check()).then_some(reply)
+                has_trapped_piece(&next.play_unchecked(reply)).then_some(reply)
+            }
+            (Suspicion::Combination(reply), Kind::Hard) => {
+                let guesses = Network::embedded().predict(&moment.after(mv), NOVICE);
+                guesses.iter().any(|it| it.0 == reply && it.1 <= SURPRISING).then_some(reply)
             }
             (Suspicion::Combination(reply), _) => Some(reply),
             (Suspicion::Plain(reply), Kind::Any) => {

@@ -11,20 +11,22 @@ use tabiya_study::puzzle::{Puzzle, Puzzles, Theme, Themes};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The miner's journal. Without one, the built-in puzzles get their themes and ratings anew.
-    journal: Option<PathBuf>,
+    /// The miner's journals. Their puzzles join the built-in ones, and all are rated anew.
+    journals: Vec<PathBuf>,
+    /// Leave out the built-in puzzles.
+    #[arg(long, requires = "journals")]
+    replace: bool,
     #[arg(long, default_value = "assets/puzzles.bin")]
     to: PathBuf,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut found: Vec<_> = match &args.journal {
-        Some(path) => {
-            let parse = |line| parse(line).with_context(|| format!("not a puzzle: {line}"));
-            fs::read_to_string(path)?.lines().map(parse).collect::<Result<_>>()?
+    let mut found: Vec<_> = Puzzles::built_in().iter().filter(|_| !args.replace).collect();
+    for path in &args.journals {
+        for line in fs::read_to_string(path)?.lines() {
+            found.push(parse(line).with_context(|| format!("not a puzzle: {line}"))?);
         }
-        None => Puzzles::built_in().iter().collect(),
-    };
+    }
     let mut seen = HashSet::new();
     found.retain(|puzzle| seen.insert(puzzle.item()));
     // A tactic that stays on the board is found again a move or two later.

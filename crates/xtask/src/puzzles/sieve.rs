@@ -31,6 +31,21 @@ pub fn is_tidy(position: &Position, mv: Move) -> bool {
     grab(&position.play_unchecked(mv), prize(position, mv) + 1).is_none()
 }
 
+/// Whether a piece of the side to move is attacked, and can move only to where it is lost too.
+pub fn has_trapped_piece(position: &Position) -> bool {
+    let Some(passed) = position.pass() else { return false };
+    let wins_on = |position: &Position, square, need: i32| {
+        let wins = |mv: Move| mv.to() == square && gains_at_least(position, mv, 100 * need);
+        find(position, MoveKind::Noisy, wins).is_some()
+    };
+    let escapes =
+        |mv: &Move| !wins_on(&position.play_unchecked(*mv), mv.to(), prize(position, *mv) + 1);
+    let moves = position.legal_moves();
+    (position.by_color(position.turn()) & !position.pinned()).into_iter().any(|square| {
+        wins_on(&passed, square, 2) && !moves.iter().filter(|mv| mv.from() == square).any(escapes)
+    })
+}
+
 fn find(position: &Position, kind: MoveKind, mut test: impl FnMut(Move) -> bool) -> Option<Move> {
     let mut found = None;
     position.for_each_move(kind, |mv| {
@@ -73,11 +88,9 @@ fn mate(position: &Position) -> Option<Move> {
 fn attack(position: &Position, need: i32, checks: u32) -> Option<Move> {
     position.legal_moves().iter().copied().find(|&mv| {
         let (next, need) = (position.play_unchecked(mv), need - prize(position, mv));
-        if next.is_check() || position.captured(mv).is_some() {
-            return always(&next, need, &|position, need| wins(position, need, checks));
-        }
-        let takes = |position: &Position, need| collect(position, need).is_some();
-        next.pass().is_some_and(|again| takes(&again, need)) && always(&next, need, &takes)
+        let threatens = |again: Position| wins(&again, need, 0);
+        (next.is_check() || position.captured(mv).is_some() || next.pass().is_some_and(threatens))
+            && always(&next, need, &|position, need| wins(position, need, checks))
     })
 }
 
