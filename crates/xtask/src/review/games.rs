@@ -46,6 +46,9 @@ pub struct Args {
     /// Only work out the judge's scores.
     #[arg(long)]
     judge_only: bool,
+    /// List the blunders that were missed, and the lines that the judge does not bear out.
+    #[arg(long)]
+    list: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +58,8 @@ struct Tally {
     explained: Share,
     borne_out: Share,
     reasons: BTreeMap<Reason, u32>,
+    /// Where the review and the judge part.
+    disputes: Vec<String>,
 }
 
 pub fn run(folder: &Path, args: &Args) -> Result<()> {
@@ -90,12 +95,17 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         })?;
         let game = pgn::read_str(&reviewed).pop().and_then(|it| it.game).context("no game")?;
         let chances = chances.lines().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
-        tally.add(&game, &chances, |end| chance(&mut judge, end, args.nodes))
+        tally.add(&game, &chances, |end| {
+            let path = scores.join(format!("ends/{:x}.txt", end.position().hash()));
+            let search = || chance(&mut judge, end, args.nodes).map(|it| it.to_string());
+            Ok(cached(Some(path), search)?.parse()?)
+        })
     })?;
 
     println!("{games} games, judged by {} at {} nodes a position", judge.name(), args.nodes);
     if !args.judge_only {
-        let Tally { caught, accused, explained, borne_out, reasons } = tally;
+        let Tally { caught, accused, explained, borne_out, reasons, disputes } = tally;
+        disputes.iter().filter(|_| args.list).for_each(|dispute| println!("{dispute}"));
         println!("marked a mistake or blunder, of moves that lose 20 points or more: {caught}");
         println!("marked a mistake or blunder, of moves that lose 3 points or fewer: {accused}");
         println!("mistakes and blunders with a reason: {explained}");
@@ -125,6 +135,19 @@ impl Tally {
             // Lichess, and so the review, marks a forced mate whatever it does to the win%.
             let reason = finding.and_then(|it| it.explanation.as_ref()).map(|it| it.reason);
             let is_mate = reason.is_some_and(|reason| reason <= Reason::SmotheredMate);
+            let describe = || {
+                let parent = game[node].parent().map(|id| game[id].position());
+                let (fen, san) =
+                    parent.zip(game[node].mv()).map(|(at, mv)| (at.fen(), at.san(mv))).unzip();
+                format!(
+                    "{} {}: {before:.0} to {after:.0}",
+                    fen.unwrap_or_default(),
+                    san.unwrap_or_default()
+                )
+            };
+            if before - after >= 20.0 && finding.is_none() {
+                self.disputes.push(format!("{}, not marked", describe()));
+            }
             match before - after {
                 20.0.. => self.caught.count(finding.is_some()),
                 ..=3.0 if !is_mate => self.accused.count(finding.is_some()),
@@ -144,7 +167,14 @@ impl Tally {
                 Kind::Allows => before - chance,
                 Kind::Misses => chance - after,
             };
-            self.borne_out.count(difference >= BORNE_OUT || position.is_checkmate());
+            let is_borne_out = difference >= BORNE_OUT || position.is_checkmate();
+            self.borne_out.count(is_borne_out);
+            if !is_borne_out {
+                let Finding { loss, text, .. } = finding;
+                let told =
+                    format!("{chance:.0} at the line's end; review: loses {loss:.0}. {text}");
+                self.disputes.push(format!("{}, {told}", describe()));
+            }
         }
         Ok(())
     }
