@@ -1,5 +1,6 @@
 //! The `[%review ...]` command, in which a review records what it found about a move, and what it
-//! added, so that the next one can take that away and nothing else. `docs/review.md` has the fields.
+//! added, so that the next one can take that away and nothing else.
+//! `docs/dev/review.md` has the fields.
 //!
 //! Text and lines are known by their length and a checksum: once the user edits them, they are the
 //! user's.
