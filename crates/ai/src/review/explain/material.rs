@@ -232,7 +232,8 @@ impl<'a> Ledger<'a> {
         };
         let moves = line.san_through(gain.plies - 1);
         let threat = steps[..payoff].iter().step_by(2).find_map(|it| motif::mate_threat(&it.after));
-        let threat = threat.filter(|mate| mate.ends_with('#') || gain.plies <= 7);
+        let threat =
+            threat.map(|(_, name)| name).filter(|mate| mate.ends_with('#') || gain.plies <= 7);
         // Why a defended piece is not taken back lies beyond the moves that are quoted.
         let (end, square) = (&capture.after, capture.to());
         let cost = exchange::gain(end, square, capture.role(), end.turn(), end.occupied());

@@ -54,6 +54,19 @@ fn a_pawn_forks_king_and_knight() {
 }
 
 #[test]
+fn a_threat_of_mate_is_drawn_as_its_move() {
+    let account = compare(
+        "rn1qkbnr/ppp2ppp/8/4p3/2B1P3/5Q2/PPP2PPP/RNB1K2R b KQkq",
+        ("Qf6 Qb3 Nd7 O-O Bc5 Nc3", -100),
+        ("Nf6 Qb3 Qe7 Qxb7 Qb4+ Qxb4 Bxb4+ c3", -250),
+    )
+    .explain();
+    assert_eq!(account.sentence, "This allows Qb3, threatening both mate and the pawn on b7.");
+    let arrows: Vec<_> = account.arrows.iter().map(|it| format!("{}{}", it.from, it.to)).collect();
+    assert_eq!(arrows, ["f3b3", "c4f7", "b3b7"]);
+}
+
+#[test]
 fn the_main_loss_is_named_and_not_the_first() {
     // The knight on a4 falls to a check, two moves after the pawn.
     check(

@@ -18,21 +18,22 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
         return None;
     }
     let name = the(position, victim);
-    let (other, effect) = if position.checkers().contains(step.to()) && is_new(victim) {
-        (position.king(position.turn()), format!("a check that also attacks {name}"))
-    } else if let Some(mate) =
+    let (other_threat, effect) = if position.checkers().contains(step.to()) && is_new(victim) {
+        ((step.to(), position.king(position.turn())), format!("a check that also attacks {name}"))
+    } else if let Some((mv, mate)) =
         mate_threat(position).filter(|_| !hangs(&step.before, victim) || ply > 0)
     {
-        (position.king(position.turn()), format!("threatening both {mate} and {name}"))
+        ((mv.from(), mv.to()), format!("threatening both {mate} and {name}"))
     } else {
         let others = targets.iter().copied().filter(|&square| square != victim && is_new(square));
         let other = others.max_by_key(|&square| stake(role_at(position, square)))?;
-        if is_new(victim) {
-            (other, format!("attacking both {} and {name}", the(position, other)))
+        let effect = if is_new(victim) {
+            format!("attacking both {} and {name}", the(position, other))
         } else {
-            (other, format!("attacking {} while {name} is also under attack", the(position, other)))
-        }
+            format!("attacking {} while {name} is also under attack", the(position, other))
+        };
+        ((step.to(), other), effect)
     };
     let tactic = Tactic::new(line, Reason::DoubleAttack, ply, ply + 2, &effect);
-    Some(tactic.showing([(step.to(), other), (capture.from(), victim)]))
+    Some(tactic.showing([other_threat, (capture.from(), victim)]))
 }

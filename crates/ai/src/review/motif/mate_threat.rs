@@ -21,11 +21,13 @@ fn short_mate(position: &Position) -> Option<Move> {
     (1..=3).find_map(|moves| mate_by_checks(position, moves))
 }
 
-/// "Qxh7#", or "mate" if it takes longer: what the side that has just moved threatens.
-pub(in crate::review) fn threat(position: &Position) -> Option<String> {
+/// The mate that the side that has just moved threatens: its first move, and its name, which is
+/// "Qxh7#", or "mate" if it takes longer.
+pub(in crate::review) fn threat(position: &Position) -> Option<(Move, String)> {
     let passed = position.pass()?;
-    let san = passed.san(short_mate(&passed)?);
-    Some(if san.ends_with('#') { san } else { "mate".to_owned() })
+    let mv = short_mate(&passed)?;
+    let san = passed.san(mv);
+    Some((mv, if san.ends_with('#') { san } else { "mate".to_owned() }))
 }
 
 /// The move captures with a piece that cannot be taken, because mate would follow.
