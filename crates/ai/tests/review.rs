@@ -236,6 +236,13 @@ fn a_finding_is_read_back_from_the_file_with_its_reason_and_lines() {
 }
 
 #[test]
+fn a_player_without_a_rating_is_taken_for_the_opponents_equal() {
+    let game = read(&format!("[WhiteElo \"1180\"]\n{}", pgn::write(&from(FORK, "1... h6"))));
+    let findings = Finding::all(&reviewed(game, Depth::Quick));
+    assert_eq!(findings[0].odds.map(|odds| odds.rating), Some(1200));
+}
+
+#[test]
 fn the_punishing_line_is_a_variation_that_the_next_review_takes_back() {
     for moves in ["1... h6", "1... h6 2. Nc7+", "1... h6 2. Nc7+ Kd8 3. a3", "1... h6 2. h3"] {
         let once = reviewed(from(FORK, moves), Depth::Quick);

@@ -8,7 +8,7 @@ use super::measure::win_percent;
 use crate::opponent::model::{Moment, Network, Pace, Player};
 use crate::{EngineError, Request};
 
-/// Taken for a player whose rating the game does not give.
+/// Taken where the game gives neither player's rating.
 const USUAL_RATING: u32 = 1500;
 /// How many of the likeliest moves are searched, and the least likelihood that is worth it.
 const MOVES_TRIED: usize = 6;
@@ -18,7 +18,7 @@ const LEAST_LIKELIHOOD: f32 = 0.03;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Odds {
-    /// The mover's rating to the nearest hundred, or 1500 if the game gives none.
+    /// The mover's rating to the nearest hundred; failing that the opponent's, or else 1500.
     pub rating: u32,
     /// From 0 to 100.
     pub percent: u8,
@@ -61,7 +61,8 @@ pub(super) struct Prediction {
 impl Prediction {
     pub fn of(game: &Game, request: &Request) -> Self {
         let moment = request.moves.iter().fold(Moment::new(request.start), |at, &mv| at.after(mv));
-        let rating = rating(game, moment.position.turn()).unwrap_or(USUAL_RATING);
+        let mover = moment.position.turn();
+        let rating = rating(game, mover).or(rating(game, !mover)).unwrap_or(USUAL_RATING);
         let moves = Network::embedded().predict(&moment, Player { rating, pace: Pace::Blitz });
         Self { rating, moves }
     }
