@@ -66,6 +66,22 @@ impl Tabiya {
 }
 
 #[test]
+fn another_name_is_offered_while_the_own_games_are_too_few() {
+    with_app(|app, home| {
+        let own = game(13).replace("Ann", "Player");
+        fs::write(home.join("all.pgn"), (1..=12).map(game).collect::<String>()).unwrap();
+        fs::write(home.join("own.pgn"), own).unwrap();
+        for name in ["all.pgn", "own.pgn"] {
+            app.0.state_mut().act(Action::Library(LibraryAction::Remember(home.join(name))));
+        }
+        app.press(Modifiers::COMMAND, Key::Num5);
+        app.until_counted(1);
+        app.click("I am Ann (12 games)");
+        app.until_counted(13);
+    });
+}
+
+#[test]
 fn a_finding_leads_to_its_games_and_its_drill() {
     with_app(|app, home| {
         // The second file repeats two games of the first.

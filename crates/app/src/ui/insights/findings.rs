@@ -5,7 +5,7 @@ use tabiya_study::insights::{Finding, Measure, Phase};
 use tabiya_study::puzzle::Theme;
 use tabiya_study::session::Plan;
 
-use super::{Choice, games, panel};
+use super::{Choice, games, panel, regulars};
 use crate::model::insights::Report;
 use crate::model::reviews::Batch;
 use crate::model::training::{TrainPage, TrainingAction};
@@ -30,6 +30,9 @@ pub fn show(ui: &mut Ui, report: &Report, model: &Model, out: &mut Output) -> Op
             ui.add(
                 Label::new(if insights.findings.is_empty() { text } else { text.weak() }).wrap(),
             );
+        }
+        if insights.findings.is_empty() {
+            regulars(ui, report, out);
         }
         if let Some(question) = model.insights().question() {
             ui.separator();
