@@ -6,10 +6,10 @@ mod training;
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
-use tabiya_ai::endgame;
 use tabiya_ai::opponent::Level;
+use tabiya_ai::{endgame, opening};
 use tabiya_core::pgn::{self, Problem};
-use tabiya_core::{Color, GameResult, Move, Position, Role, Status};
+use tabiya_core::{Color, GameResult, Move, NodeId, Position, Role, Status};
 
 pub use self::library::*;
 use crate::model::Section;
@@ -251,9 +251,12 @@ pub fn collection(path: &Path) -> String {
     name.strip_suffix(".pgn").map_or(name.clone(), str::to_owned)
 }
 
-/// What a board's tab says: its players, its chapter or its file.
+/// What a board's tab says: its players, its chapter, its file or its opening.
 pub fn title(board: &Board) -> String {
-    let tags = board.document().game().tags();
+    /// By then an opening has its family's name.
+    const NAMING_PLIES: usize = 10;
+    let game = board.document().game();
+    let tags = game.tags();
     let tag = |name| tags.get(name).map(str::trim).filter(|it| !it.is_empty());
     let surname = |name| tag(name).and_then(|it| it.split(',').next());
     match (tag("ChapterName").or(tag("ChapterTitle")), surname("White"), surname("Black")) {
@@ -264,7 +267,10 @@ pub fn title(board: &Board) -> String {
         (_, white, black) => match (white.or(black).or(tag("Event")), board.document().path()) {
             (Some(name), _) => name.into(),
             (None, Some(path)) => collection(path),
-            (None, None) => "Analysis".into(),
+            (None, None) => {
+                let end = game.main_line().take(NAMING_PLIES).last().unwrap_or(NodeId::ROOT);
+                opening::of_line(game, end).map_or("Analysis", |it| it.family()).into()
+            }
         },
     }
 }
