@@ -132,6 +132,15 @@ mod read_by_poppler {
     }
 
     #[test]
+    fn a_lone_game_without_notes_shows_its_final_position() {
+        let folder = folder_with("1. e4 e5 2. Nf3 *\n\n1. d4 d5 *\n");
+        for (options, diagrams) in [(" --game 1", 1), (" --game 1 --diagrams marked", 0), ("", 0)] {
+            assert_eq!(export(&folder, &format!("--to a.pdf{options}")), (0, String::new()));
+            assert_eq!(pages(&folder).concat().matches("After 2.♘f3").count(), diagrams);
+        }
+    }
+
+    #[test]
     fn a_worksheet_sets_one_players_mistakes() {
         let folder = folder_with(GAMES);
         let mut review = Command::new(env!("CARGO_BIN_EXE_tabiya-cli"));

@@ -70,7 +70,7 @@ pub enum Paper {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Diagrams {
-    /// At the key moments of a game that has no marks.
+    /// At the key moments of a game that has no marks, or at the end of a lone game with neither.
     #[default]
     Auto,
     /// Nowhere.

@@ -31,7 +31,12 @@ pub(crate) fn book(
     for (index, game) in games.iter().enumerate() {
         let number = (games.len() > 1).then_some(index + 1);
         add_heading(&mut columns, Heading::of(game), number);
-        let blocks = notation::blocks(game, &diagrams(game, options));
+        let mut diagrams = diagrams(game, options);
+        // A lone game has the room for its final position.
+        if diagrams.is_empty() && games.len() == 1 && options.diagrams == Diagrams::Auto {
+            diagrams.extend(game.main_line().last());
+        }
+        let blocks = notation::blocks(game, &diagrams);
         report(progress, index as f32, games.len())?;
         for place in 0..blocks.len() {
             report(progress, index as f32 + place as f32 / blocks.len() as f32, games.len())?;

@@ -110,6 +110,13 @@ impl<'a> Columns<'a> {
         }
     }
 
+    /// Keeps the last row in one column with the next.
+    pub fn hold_next(&mut self) {
+        if let Some(row) = self.waiting.back_mut() {
+            row.holds_next = true;
+        }
+    }
+
     pub fn finish(mut self) {
         while !self.waiting.is_empty() {
             self.page();

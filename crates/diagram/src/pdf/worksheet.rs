@@ -118,5 +118,8 @@ fn add_answer(columns: &mut Columns, problem: &Game, number: usize, options: &Op
             tokens: vec![Token::Comment("No answer is recorded.")],
         });
     }
-    (0..blocks.len()).for_each(|place| add_block(columns, problem, &blocks[place..], options));
+    for place in 0..blocks.len() {
+        columns.hold_next();
+        add_block(columns, problem, &blocks[place..], options);
+    }
 }
