@@ -60,7 +60,8 @@ fn name(ui: &mut Ui, color: Color, board: &mut BoardWidget, view: View) {
     let rating = own_rating().or_else(|| tag(format!("{color}Elo")).map(str::to_owned));
     let style = tag(style_tag(color)).map(str::to_owned);
     let activity = if view.board.is_loading(Lane::Opponent) { "loading…" } else { "thinking…" };
-    let thinking = (view.board.thinking(view.env) == Some(color)).then(|| activity.to_owned());
+    let thinker = view.board.thinking(view.env).or_else(|| view.board.practice()?.thinking());
+    let thinking = (thinker == Some(color)).then(|| activity.to_owned());
     let details: Vec<String> = [rating, style, thinking].into_iter().flatten().collect();
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() - ROOM_FOR_A_NUMBER);

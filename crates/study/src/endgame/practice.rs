@@ -268,6 +268,11 @@ impl Practice {
         if let Stage::Waiting(question) = &self.stage { Some(question) } else { None }
     }
 
+    /// The computer's side, while its reply is being worked out.
+    pub fn thinking(&self) -> Option<Color> {
+        Some(!self.user).filter(|&them| self.question().is_some() && self.position().turn() == them)
+    }
+
     /// The side that the user plays.
     pub fn user(&self) -> Color {
         self.user

@@ -115,6 +115,15 @@ fn a_position_is_played_out_to_mate_and_a_slip_stays_as_a_variation() {
 }
 
 #[test]
+fn the_defender_is_seen_to_think() {
+    let mut table = Table::playing_out(OPPOSITION);
+    table.play("Ke4");
+    assert_eq!(table.board().practice().unwrap().thinking(), Some(Color::Black));
+    table.let_practice_think();
+    assert_eq!(table.board().practice().unwrap().thinking(), None);
+}
+
+#[test]
 fn playing_out_goes_on_after_a_crash() {
     let mut table = Table::playing_out(OPPOSITION);
     table.play("Ke4");
