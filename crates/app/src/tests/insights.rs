@@ -12,6 +12,7 @@ use self::stand_in::{Reply, Server};
 use super::*;
 use crate::model::Section;
 use crate::model::import::Stage;
+use crate::model::insights::InsightsAction;
 use crate::model::library::LibraryAction;
 
 /// Black allows mate in one, in a game with evaluations from elsewhere.
@@ -68,7 +69,8 @@ impl Tabiya {
 #[test]
 fn another_name_is_offered_while_the_own_games_are_too_few() {
     with_app(|app, home| {
-        let own = game(13).replace("Ann", "Player");
+        let own = game(13).replace("Ann", "Cy");
+        app.0.state_mut().act(Action::Insights(InsightsAction::AddName("Cy".into())));
         fs::write(home.join("all.pgn"), (1..=12).map(game).collect::<String>()).unwrap();
         fs::write(home.join("own.pgn"), own).unwrap();
         for name in ["all.pgn", "own.pgn"] {
