@@ -22,6 +22,8 @@ use super::sieve::{Suspicion, has_trapped_piece, is_tidy, suspect};
 const OPENING: usize = 14;
 const MAX_PLIES: usize = 150;
 const RATINGS: Range<u32> = 700..1500;
+/// Strong players' mistakes set more hard puzzles.
+const STRONG_RATINGS: Range<u32> = 1600..2400;
 /// The least chance of a move that the player might make.
 const PLAUSIBLE: f32 = 0.001;
 /// The mover's evaluations at which a mistake can leave just one way to win.
@@ -34,7 +36,7 @@ const TRIES: usize = 2;
 /// The rating from which a puzzle is hard.
 const HARD: u16 = 1600;
 /// A hard puzzle's first move has at most this chance with a novice.
-const SURPRISING: f32 = 0.2;
+const SURPRISING: f32 = 0.1;
 const NOVICE: Player = Player { rating: 900, pace: Pace::Rapid };
 
 #[derive(clap::Args)]
@@ -108,7 +110,8 @@ struct Game<'a> {
 
 impl Game<'_> {
     fn play(mut self) -> Vec<Puzzle> {
-        let player = Player { rating: self.rng.u32(RATINGS), pace: Pace::Blitz };
+        let ratings = if self.kind == Kind::Hard { STRONG_RATINGS } else { RATINGS };
+        let player = Player { rating: self.rng.u32(ratings), pace: Pace::Blitz };
         let (mut moment, mut found, mut lopsided) =
             (Moment::new(Position::initial()), Vec::new(), 0);
         for ply in 0..MAX_PLIES {
@@ -153,7 +156,11 @@ impl Game<'_> {
             };
             return next.legal_moves().iter().copied().find(is_far);
         }
-        let checks = if self.kind == Kind::TrappedPiece { 0 } else { 3 };
+        let checks = match self.kind {
+            Kind::TrappedPiece => 0,
+            Kind::Hard => 4,
+            _ => 3,
+        };
         match (suspect(position, mv, checks)?, self.kind) {
             (Suspicion::Combination(reply), Kind::TrappedPiece) => {
                 has_trapped_piece(&next.play_unchecked(reply)).then_some(reply)
