@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod insights;
 mod library;
+mod spoken;
 mod training;
 
 use std::path::Path;

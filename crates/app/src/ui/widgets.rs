@@ -25,6 +25,12 @@ pub fn caption(text: impl Into<String>) -> RichText {
     RichText::new(text).size(size::SMALL).weak()
 }
 
+/// A button without a frame, unless it is switched `on`. Screen readers would call every
+/// `Button::selectable` a switch.
+pub fn flat<'a>(on: bool, face: impl egui::IntoAtoms<'a>) -> Button<'a> {
+    if on { Button::selectable(true, face) } else { Button::new(face).frame_when_inactive(false) }
+}
+
 /// A button that shows only an icon; `name` is its tooltip and its name for screen readers.
 pub fn icon_button(ui: &mut Ui, symbol: Icon, name: &str) -> Response {
     sized_icon_button(ui, symbol, name, false, Vec2::splat(CONTROL_HEIGHT))
@@ -33,7 +39,7 @@ pub fn icon_button(ui: &mut Ui, symbol: Icon, name: &str) -> Response {
 /// An [`icon_button`] of a given size, which can show that it is switched on.
 pub fn sized_icon_button(ui: &mut Ui, symbol: Icon, name: &str, on: bool, size: Vec2) -> Response {
     let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
-    let response = ui.add_sized(size, Button::selectable(on, icon(symbol)));
+    let response = ui.add_sized(size, flat(on, icon(symbol)));
     ui.spacing_mut().button_padding = padding;
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
     response.on_hover_text(name)
@@ -49,7 +55,7 @@ pub fn link_row(ui: &mut Ui, text: impl Into<egui::WidgetText>) -> Response {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding = vec2(space::XS, 2.0);
         ui.spacing_mut().interact_size.y = 20.0;
-        ui.add(Button::selectable(false, text.into()).wrap())
+        ui.add(flat(false, text.into()).wrap())
     };
     ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), row).inner
 }
@@ -79,7 +85,7 @@ pub fn labelled_button(
     on: bool,
     size: Vec2,
 ) -> Response {
-    let response = ui.add_sized(size, Button::selectable(on, ""));
+    let response = ui.add_sized(size, flat(on, ""));
     let (ink, centre) =
         (ui.style().interact_selectable(&response, on).text_color(), response.rect.center());
     let write = |down: f32, text: String, size: f32| {
@@ -93,7 +99,7 @@ pub fn labelled_button(
     };
     write(-8.0, symbol.unicode().into(), size::TITLE);
     write(11.0, label.into(), size::SMALL);
-    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
     if name == label { response } else { response.on_hover_text(name) }
 }
 

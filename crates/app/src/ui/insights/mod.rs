@@ -97,7 +97,10 @@ fn panel<T>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> T) -> T 
     let framed = card(ui).inner_margin(space::M).show(ui, |ui| {
         ui.set_width(ui.available_width());
         let heading = ui.add(Label::new(strong(title).size(16.0)).wrap());
-        ui.ctx().accesskit_node_builder(heading.id, |node| node.set_role(egui::Role::Heading));
+        ui.ctx().accesskit_node_builder(heading.id, |node| {
+            node.set_role(egui::Role::Heading);
+            node.set_label(title);
+        });
         ui.push_id(title, contents).inner
     });
     framed.inner

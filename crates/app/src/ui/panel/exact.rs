@@ -11,7 +11,7 @@ use crate::model::board::BoardAction;
 use crate::model::tables::{SolverAction, Solving};
 use crate::ui::command::Command;
 use crate::ui::theme::{self, CONTROL_HEIGHT, Palette, size, space};
-use crate::ui::widgets::{Icon, caption, icon_button, strong};
+use crate::ui::widgets::{Icon, caption, flat, icon_button, strong};
 use crate::ui::{Output, View, announce};
 use crate::words;
 
@@ -104,7 +104,7 @@ fn one_move(ui: &mut Ui, mv: Move, outcome: Outcome, view: View, out: &mut Outpu
         Outcome::Draw => format!("{san} draws"),
         Outcome::Loss(moves) => format!("{san} is mated in {moves}"),
     };
-    let button = Button::selectable(false, text).wrap_mode(egui::TextWrapMode::Extend);
+    let button = flat(false, text).wrap_mode(egui::TextWrapMode::Extend);
     let response = ui.add(button).accessible_name(result);
     if response.gained_focus() {
         response.scroll_to_me(None);

@@ -133,7 +133,9 @@ fn progress_text(progress: Progress) -> String {
 fn progress_bar(ui: &mut Ui, progress: Progress, width: f32) {
     let palette = Palette::of(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(width, space::S), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, progress_text(progress)));
+    if progress.total() > 0 {
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, progress_text(progress)));
+    }
     let total = progress.total().max(1);
     let met = progress.known + progress.learning;
     for (part, color) in

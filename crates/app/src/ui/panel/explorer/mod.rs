@@ -3,7 +3,7 @@
 mod games;
 mod moves;
 
-use egui::{Button, ComboBox, Label, Sides, Ui, Vec2};
+use egui::{ComboBox, Label, Sides, Ui, Vec2};
 use tabiya_library::explorer::builtin::Players;
 
 use crate::model::Action;
@@ -19,7 +19,7 @@ use crate::ui::name_field::Names;
 use crate::ui::search_form::{self, Field};
 use crate::ui::theme::{CONTROL_HEIGHT, Palette, space};
 use crate::ui::widgets::{
-    Icon, caption, icon_button, link_row, segmented, sized_icon_button, strong,
+    Icon, caption, flat, icon_button, link_row, segmented, sized_icon_button, strong,
 };
 use crate::ui::{Output, View};
 use crate::words;
@@ -168,7 +168,7 @@ fn sources(ui: &mut Ui, View { settings, .. }: View, library: &Library, out: &mu
                 }
             }
         }
-        if ui.add(Button::selectable(false, "A Polyglot book…")).clicked() {
+        if ui.add(flat(false, "A Polyglot book…")).clicked() {
             out.act(Action::File(FileAction::Pick(Purpose::Book)));
         }
     });
