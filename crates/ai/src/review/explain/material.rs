@@ -27,29 +27,6 @@ pub(super) fn find(comparison: &Comparison) -> Option<Account> {
     Some(comparison.tell(kind, tactic, gain.plies))
 }
 
-/// The line starts by taking something for nothing, which the other line leaves alone. What
-/// follows is too wild to count, so no more than that is claimed.
-pub(super) fn free_capture(comparison: &Comparison) -> Option<Account> {
-    [Kind::Allows, Kind::Misses].into_iter().find_map(|kind| {
-        let it = Contrast::new(comparison, kind);
-        let [capture, answer, ..] = &it.line.steps[..] else { return None };
-        let (square, prize) = (capture.to(), capture.prize());
-        let (played, best) = (&comparison.played, comparison.best.steps.first()?);
-        // What the move takes, beyond what the better one does, is set against it.
-        let in_return = played.prize() - if kind == Kind::Allows { best.prize() } else { 0 };
-        let is_free = prize > in_return.max(0)
-            && !played.captures_on(square)
-            && capture.before.piece_at(square).is_some()
-            && hangs(&capture.before, square)
-            && answer.prize() == 0
-            && comparison.swing() <= 400 * prize
-            && !it.other_attacks().take(3).any(|step| step.captures_on(square));
-        let effect = format!("taking {}", the(&capture.before, square));
-        let reason = if prize == 1 { Reason::HangingPawn } else { Reason::HangingPiece };
-        is_free.then(|| comparison.tell(kind, it.tactic(reason, 0, &effect, square.into()), 1))
-    })
-}
-
 /// Material that a line has won for good after so many plies.
 #[derive(Clone, Copy)]
 struct Gain {
@@ -247,8 +224,12 @@ impl<'a> Ledger<'a> {
                 how.as_deref().unwrap_or_default()
             )
         };
-        let is_ignored =
-            self.comparison.was_threatened && self.kind == Kind::Allows && threat.is_none();
+        let was_playable =
+            |passed| Sequence::new(None, passed, &line.moves(gain.plies)).steps.len() == gain.plies;
+        let is_ignored = self.comparison.was_threatened
+            && self.kind == Kind::Allows
+            && threat.is_none()
+            && self.comparison.played.before.pass().is_some_and(was_playable);
         let reason = match threat {
             Some(_) => Reason::MatingAttack,
             None if is_ignored => Reason::IgnoredThreat,

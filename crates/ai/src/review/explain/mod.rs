@@ -1,5 +1,6 @@
 //! Choosing the one sentence that says why a move was bad.
 
+mod capture;
 mod draw;
 mod ending;
 mod exact;
@@ -98,8 +99,11 @@ impl Comparison {
             draw::find,
             ending::find,
             material::find,
+            // What a move loses is plainer than a quiet move that it misses.
+            |it: &Self| quiet::find(it).filter(|account| !account.names_best_move),
+            capture::allowed,
             quiet::find,
-            material::free_capture,
+            capture::missed,
             threat::find,
         ];
         finders.iter().find_map(|find| find(self)).unwrap_or_else(|| Account {

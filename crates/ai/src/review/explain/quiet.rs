@@ -31,7 +31,7 @@ const FINDERS: [(Finder, i32); 14] = [
     (rook_on_seventh, 400),
     (pin, 300),
     (shut_in, 400),
-    (lost_time, 300),
+    (lost_time, 220),
     (outpost, 300),
     (weak_pawns, 250),
     (bishop_pair, 200),
@@ -285,7 +285,10 @@ fn pin(it: &Contrast) -> Option<Tactic> {
     it.new_move(|step| pin_by(step).is_some_and(|pin| pin.0 == pinned))
         .filter(|&(ply, _)| ply == 0)?;
     let effect = format!("pinning {} to {}", the(&step.after, pinned), the(&step.after, back));
-    Some(Tactic::new(it.line, Reason::Pin, 0, 0, &effect).showing([(step.to(), back)]))
+    // A piece that slides along its own pin makes none.
+    let is_new = !reach(&step.before, step.from()).contains(pinned)
+        || behind(&step.before, step.from(), pinned) != Some(back);
+    is_new.then(|| Tactic::new(it.line, Reason::Pin, 0, 0, &effect).showing([(step.to(), back)]))
 }
 
 fn shut_in(it: &Contrast) -> Option<Tactic> {

@@ -271,3 +271,37 @@ fn where_the_lines_show_nothing_no_reason_is_given() {
     assert_eq!(account.explanation, None);
     assert_eq!(account.sentence, "White goes from a level game to a slightly worse position.");
 }
+
+#[test]
+fn a_piece_that_slides_along_its_pin_makes_no_pin() {
+    let account = compare(
+        "8/2p3k1/2P3pp/p7/1bP2pPP/5P1K/5rB1/1R6 w -",
+        ("Rd1 Bd2 g5 hxg5 hxg5 Kf7", -40),
+        ("Kh2 Rc2 Rd1 Bd6 Kh3 Kf6", -194),
+    )
+    .explain();
+    assert!(!account.sentence.contains("pinning"), "{}", account.sentence);
+}
+
+#[test]
+fn a_line_that_only_the_move_makes_possible_is_no_ignored_threat() {
+    let mut comparison = compare(
+        "8/5kpp/r1p1pn2/8/2RPP3/6P1/5PBP/6K1 w -",
+        ("Bf3 Ke7 Kg2 Kd6 h4 h6", 150),
+        ("h4 Ra1+ Kh2 Ng4+ Kh3 Nxf2+ Kh2 Ng4+ Kh3 h5 Bf3 Ke7", 0),
+    );
+    comparison.was_threatened = true;
+    let sentence = comparison.explain().sentence;
+    assert!(sentence.starts_with("This allows Ra1+ Kh2 Ng4+ Kh3 Nxf2+"), "{sentence}");
+}
+
+#[test]
+fn a_first_capture_is_named_however_wild_the_rest() {
+    check(
+        "rnbqkb1r/pppp1ppp/5n2/4p3/3PP3/5P2/PPP3PP/RNBQKBNR b KQkq",
+        ("exd4 Qxd4 Nc6 Qe3 Nb4 Bd3", 82),
+        ("Nxe4 fxe4 Qh4+ Kd2 Qxe4 Nf3 exd4 Bd3", -160),
+        LosingExchange,
+        "This gives up the knight for a pawn, as fxe4 takes back.",
+    );
+}

@@ -1,5 +1,6 @@
 //! One move makes two threats, and only one can be met.
 
+use tabiya_core::Role;
 use tabiya_core::exchange::stake;
 
 use super::{Reason, Sequence, Tactic, mate_threat, reach, role_at, the};
@@ -27,6 +28,10 @@ pub(super) fn find(line: &Sequence, ply: usize) -> Option<Tactic> {
     } else {
         let others = targets.iter().copied().filter(|&square| square != victim && is_new(square));
         let other = others.max_by_key(|&square| stake(role_at(position, square)))?;
+        // No one gives up a knight or a bishop to save a pawn: the whole line must tell why it falls.
+        if role_at(position, other) == Role::Pawn && capture.prize() == 3 {
+            return None;
+        }
         let effect = if is_new(victim) {
             format!("attacking both {} and {name}", the(position, other))
         } else {
