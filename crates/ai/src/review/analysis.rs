@@ -10,7 +10,7 @@ const FULL_LINE: usize = 12;
 /// The plies that one search is trusted with. The far end of its line is hardly searched at all.
 const TRUSTED_PLIES: usize = 3;
 /// A search for the rest of a line gets this fraction of the first one's nodes.
-const SHARE_TO_CONTINUE: u64 = 16;
+const SHARE_TO_CONTINUE: u64 = 5;
 
 #[derive(Clone)]
 pub(super) struct Analysis {

@@ -15,7 +15,7 @@ use crate::endgame::{Ending, Tables};
 use crate::{Engine, EngineError, Line, Request, Stop};
 
 const QUICK_NODES: u64 = 5_000;
-const CLOSE_NODES: u64 = 30_000;
+const CLOSE_NODES: u64 = 36_000;
 /// In place of a close search, where only the line is in doubt and not the judgement.
 const PLAIN_NODES: u64 = 14_000;
 /// For a threat, or a move that another player might have chosen.

@@ -45,7 +45,7 @@ fn free_capture(comparison: &Comparison, kind: Kind) -> Option<Tactic> {
     let in_return = played.prize() - if kind == Kind::Allows { best.prize() } else { 0 };
     let is_loose = hangs(&capture.before, square);
     let is_kept = match answer.prize() {
-        0 => is_loose || it.line.lead_at_lull(1) > it.line.lead_before(0),
+        0 => is_loose || (prize == 1 && it.line.lead_at_lull(1) > it.line.lead_before(0)),
         lost => is_loose && !answer.captures_on(square) && prize >= lost + 3,
     };
     let is_free = prize > in_return.max(0)

@@ -191,6 +191,12 @@ impl<'a> Ledger<'a> {
         if gain.plies > 2 && line.lead_before(gain.plies) >= 3 && score < 0 {
             return None;
         }
+        // Nor is anything won yet while two of its pieces hang.
+        let last = line.position(gain.plies);
+        let pieces = officers(last) & last.by_color(line.attacker());
+        if pieces.into_iter().filter(|&square| hangs(last, square)).count() >= 2 {
+            return None;
+        }
         let (won, given) = self.net_captures(gain);
         let takes_main = |(_, step): &(usize, &Step)| step.captured() == won.first().copied();
         let (payoff, capture) = steps.iter().enumerate().step_by(2).rfind(takes_main)?;

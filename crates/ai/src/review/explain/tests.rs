@@ -305,3 +305,14 @@ fn a_first_capture_is_named_however_wild_the_rest() {
         "This gives up the knight for a pawn, as fxe4 takes back.",
     );
 }
+
+#[test]
+fn nothing_is_won_while_two_pieces_hang() {
+    let account = compare(
+        "rn1qr1k1/ppp2pbp/3p1np1/3Np3/3PP1b1/3BBN2/PPP2PPP/R2QR1K1 w -",
+        ("Nxf6+ Bxf6 d5 c6 Be2 cxd5 Qxd5", 39),
+        ("h3 Bxf3 Nxf6+ Qxf6 dxe5 Qh4 Qd2 Bh5 Rf1 Nc6", -87),
+    )
+    .explain();
+    assert!(!account.sentence.contains("Qxf6 dxe5, winning"), "{}", account.sentence);
+}
