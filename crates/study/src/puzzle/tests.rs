@@ -100,3 +100,15 @@ fn the_built_in_puzzles_are_distinct_and_end_with_the_solvers_move() {
         assert!(puzzle.rating.abs_diff(rating) <= 150 && puzzle.end().is_checkmate());
     }
 }
+
+#[test]
+fn the_built_in_puzzles_cover_every_theme_and_every_rating() {
+    let puzzles: Vec<_> = Puzzles::built_in().iter().collect();
+    for theme in Theme::ALL {
+        assert!(puzzles.iter().filter(|it| it.themes.contains(theme)).count() >= 200, "{theme}");
+    }
+    for band in (600..2400).step_by(200) {
+        let count = puzzles.iter().filter(|it| (band..band + 200).contains(&it.rating)).count();
+        assert!(count >= 40, "{count} from {band}");
+    }
+}
