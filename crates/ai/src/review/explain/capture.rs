@@ -9,6 +9,7 @@ use crate::review::{Kind, Reason};
 
 pub(super) fn allowed(comparison: &Comparison) -> Option<Account> {
     let tactic = bad_trade(comparison)
+        .or_else(|| run_of_captures(comparison))
         .or_else(|| free_capture(comparison, Kind::Allows))
         .or_else(|| prepared_capture(comparison))?;
     let plies = tactic.payoff + 1;
@@ -33,6 +34,19 @@ fn bad_trade(comparison: &Comparison) -> Option<Tactic> {
         format!("This gives up the {given} for a {won}, as {} takes back.", capture.san());
     is_bad
         .then(|| Tactic { allowed, ..it.tactic(Reason::LosingExchange, 0, "", played.to().into()) })
+}
+
+/// Both sides take on different squares, and the one that began ends up a piece ahead.
+fn run_of_captures(comparison: &Comparison) -> Option<Tactic> {
+    let it = Contrast::new(comparison, Kind::Allows);
+    let run @ [first, answer, _] = it.line.steps.first_chunk()?;
+    let gain = it.line.lead_before(3).min(it.line.lead_at_lull(3)) - lead(it.start, it.attacker);
+    let is_won = run.iter().all(|step| step.prize() >= 3)
+        && !answer.captures_on(first.to())
+        && gain >= 2
+        && comparison.swing() >= 250;
+    let effect = format!("and {} comes out of the captures ahead", it.attacker);
+    is_won.then(|| it.tactic(Reason::Combination, 2, &effect, first.to().into()))
 }
 
 /// The line takes something for nothing, or for far less, which the other line leaves alone.

@@ -33,7 +33,7 @@ const FINDERS: [(Finder, i32); 14] = [
     (shut_in, 400),
     (lost_time, 220),
     (outpost, 300),
-    (weak_pawns, 250),
+    (weak_pawns, 180),
     (bishop_pair, 200),
     (queen_trade, 400),
 ];
@@ -209,7 +209,12 @@ fn passed_pawn(it: &Contrast) -> Option<Tactic> {
         return None;
     }
     let effect = format!("after which {} has a passed pawn on {pawn}", it.attacker);
-    Some(it.tactic(Reason::PassedPawn, ply, &effect, it.line.origin(pawn, ply + 1).into()))
+    let mut tactic =
+        it.tactic(Reason::PassedPawn, ply, &effect, it.line.origin(pawn, ply + 1).into());
+    if best_passed_pawn(&it.line.start, it.attacker) == Some(pawn) {
+        tactic.allowed = format!("This gives {} a passed pawn on {pawn}.", it.attacker);
+    }
+    Some(tactic)
 }
 
 fn broken_shelter(it: &Contrast) -> Option<Tactic> {
@@ -321,6 +326,8 @@ fn lost_time(it: &Contrast) -> Option<Tactic> {
         // To have a piece step aside is seldom what the mover has missed.
         && (it.played.is_some() || attack.role() == Role::Pawn)
         && retreat.captured().is_none()
+        // If a piece falls next, more than time was at stake.
+        && it.line.steps.get(2).is_none_or(|next| next.prize() < 3)
         && stake(retreat.role()) > stake(attack.role());
     let comes_anyway = it.other_attacks().take(2).any(|step| {
         step.mv == attack.mv && step.after.piece_at(victim) == attack.after.piece_at(victim)

@@ -316,3 +316,25 @@ fn nothing_is_won_while_two_pieces_hang() {
     .explain();
     assert!(!account.sentence.contains("Qxf6 dxe5, winning"), "{}", account.sentence);
 }
+
+#[test]
+fn a_run_of_captures_that_never_settles_is_still_told() {
+    check(
+        "rnbqkb1r/ppp2ppp/3p1n2/4p1B1/4P3/2NP4/PPP2PPP/R2QKBNR b KQkq",
+        ("h6 Be3 c5 g3 Be7 Bg2", 13),
+        ("Bg4 Bxf6 Bxd1 Bxd8 Bxc2 Bxc7 Bxd3 Bxd6 Bxf1 Bxf8 Bxg2 Bxg7 Rg8 Bxe5", -398),
+        Combination,
+        "This allows Bxf6 Bxd1 Bxd8, and White comes out of the captures ahead.",
+    );
+}
+
+#[test]
+fn a_passed_pawn_that_the_move_itself_makes_is_put_down_to_it() {
+    check(
+        "rnb1kbnr/ppppq2p/6p1/4pP2/2B5/5Q2/PPPP1PPP/RNB1K1NR b KQkq",
+        ("Nc6 fxg6 hxg6 Nc3 Nf6 Nge2", -6),
+        ("g5 d3 h6 Nc3 c6 Nge2", -149),
+        PassedPawn,
+        "This gives White a passed pawn on f5.",
+    );
+}

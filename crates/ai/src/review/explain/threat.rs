@@ -13,6 +13,9 @@ use crate::review::{Kind, Reason};
 /// The centipawns that passing must cost for there to be a threat.
 const LEAST_COST: i32 = 150;
 
+/// The most centipawns that missing a threat short of mate can account for.
+const MOST_MISSED: i32 = 300;
+
 /// What the engine would do if the first move of one of the two lines went unanswered.
 pub(in crate::review) struct Threat {
     pub kind: Kind,
@@ -22,7 +25,12 @@ pub(in crate::review) struct Threat {
 }
 
 pub(super) fn find(comparison: &Comparison) -> Option<Account> {
-    comparison.threats.iter().find_map(|threat| {
+    let fits = |threat: &&Threat| {
+        threat.kind == Kind::Allows
+            || matches!(threat.score, Score::Mate(_))
+            || comparison.swing() <= MOST_MISSED
+    };
+    comparison.threats.iter().filter(fits).find_map(|threat| {
         let tactic = threat.tactic(&Contrast::new(comparison, threat.kind))?;
         Some(comparison.tell(threat.kind, tactic, 1))
     })
@@ -42,7 +50,11 @@ impl Threat {
         let comes_anyway = it.other_attacks().take(3).any(|other| other.mv == step.mv);
         // To have a piece step aside is seldom what the mover has missed.
         let only_chases = answer.from() == blow.to() && answer.prize() == 0;
+        let only_trades = blow.captured() == Some(blow.role())
+            && blow.prize() > 1
+            && !hangs(&step.after, blow.to());
         let is_point = is_real
+            && !only_trades
             && is_new
             && blow.is_forcing()
             && step.prize() == 0
