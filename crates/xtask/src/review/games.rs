@@ -96,7 +96,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         let game = pgn::read_str(&reviewed).pop().and_then(|it| it.game).context("no game")?;
         let chances = chances.lines().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
         tally.add(&game, &chances, |end| {
-            if is_drawn(&end) {
+            if ends_drawn(&end) {
                 return Ok(50.0);
             }
             let path = scores.join(format!("ends/{:x}.txt", end.position().hash()));
@@ -183,8 +183,8 @@ impl Tally {
     }
 }
 
-/// Whether the position is drawn by rule. An engine would play on from it.
-fn is_drawn(request: &Request) -> bool {
+/// Whether the moves end in a draw by rule. An engine would play on from there.
+fn ends_drawn(request: &Request) -> bool {
     let mut game = Game::new(request.start);
     let end = request.moves.iter().try_fold(NodeId::ROOT, |at, &mv| game.play(at, mv));
     end.is_ok_and(|end| !matches!(game.status(end), Status::Ongoing | Status::Checkmate))
@@ -209,12 +209,10 @@ fn chances(judge: &mut External, game: &Game, nodes: u64) -> Result<String> {
     let mut lines = Vec::new();
     judge.new_game();
     for &node in positions.iter().rev() {
+        let is_drawn = !matches!(game.status(node), Status::Ongoing | Status::Checkmate);
         let request = Request::new(*game.start(), game.moves_to(node));
-        let chance = if lines.is_empty() && is_drawn(&request) {
-            50.0
-        } else {
-            chance(judge, request, nodes)?
-        };
+        let chance =
+            if is_drawn && lines.is_empty() { 50.0 } else { chance(judge, request, nodes)? };
         lines.push(format!("{chance:.2}\n"));
     }
     Ok(lines.into_iter().rev().collect())

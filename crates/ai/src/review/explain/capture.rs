@@ -1,4 +1,4 @@
-//! A line's first capture. What follows is too wild to count, so no more than that is claimed.
+//! A line's first captures. What follows is too wild to count, so no more than that is claimed.
 
 use super::quiet::Contrast;
 use super::{Account, Comparison};

@@ -99,10 +99,7 @@ impl Comparison {
             draw::find,
             ending::find,
             material::find,
-            // What a move loses is plainer than a quiet move that it misses.
-            |it: &Self| quiet::find(it).filter(|account| !account.names_best_move),
-            capture::allowed,
-            quiet::find,
+            Self::quiet_or_capture,
             capture::missed,
             threat::find,
         ];
@@ -153,6 +150,14 @@ impl Comparison {
         }
         let line = self.line(kind);
         Some(self.tell(kind, motif::mate(line, moves)?, line.steps.len()))
+    }
+
+    /// What a move loses is plainer than a quiet move that it misses.
+    fn quiet_or_capture(&self) -> Option<Account> {
+        match quiet::find(self) {
+            Some(allowed) if !allowed.names_best_move => Some(allowed),
+            missed => capture::allowed(self).or(missed),
+        }
     }
 
     /// The centipawns that the move loses.

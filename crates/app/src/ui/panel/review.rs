@@ -13,7 +13,7 @@ use crate::model::moves::{move_at, numbered};
 use crate::model::terms::Terms;
 use crate::ui::command::Command;
 use crate::ui::theme::{Palette, size, space};
-use crate::ui::widgets::{caption, primary_button, strong, within};
+use crate::ui::widgets::{caption, flat, primary_button, strong, within};
 use crate::ui::{Output, View, glyphs};
 
 const ROW: f32 = 22.0;
@@ -183,7 +183,7 @@ fn row(ui: &mut Ui, name: RichText, mut cell: impl FnMut(&mut Ui, Color)) {
 
 /// A count that leads to the next such move after the cursor, and round again.
 fn count(ui: &mut Ui, name: &str, nodes: &[NodeId], view: View, out: &mut Output) {
-    let button = Button::new(nodes.len().to_string()).frame_when_inactive(false);
+    let button = flat(false, nodes.len().to_string());
     let response = ui.add_enabled(!nodes.is_empty(), button).on_hover_text("Go to the next");
     if response.accessible_name(format!("{name}: {}", nodes.len())).clicked() {
         let later =
