@@ -52,6 +52,11 @@ impl Status {
         }
     }
 
+    /// Whether the game is drawn by rule, or a draw can be claimed.
+    pub const fn is_draw(self) -> bool {
+        !matches!(self, Status::Ongoing | Status::Checkmate)
+    }
+
     /// A name for programs to read, such as `insufficient-material`.
     pub const fn as_str(self) -> &'static str {
         match self {

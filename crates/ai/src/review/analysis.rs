@@ -125,5 +125,5 @@ pub(super) fn after(request: &Request, moves: &[Move]) -> Request {
 fn is_drawn(request: &Request) -> bool {
     let position = request.position();
     let occurrences = request.positions().filter(|it| it.hash() == position.hash()).count();
-    !matches!(Status::of(&position, occurrences), Status::Ongoing | Status::Checkmate)
+    Status::of(&position, occurrences).is_draw()
 }

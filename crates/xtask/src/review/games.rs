@@ -11,7 +11,7 @@ use tabiya_ai::external::External;
 use tabiya_ai::pool::Pool;
 use tabiya_ai::review::{Depth, Finding, Judgement, Kind, Reason, review, win_percent};
 use tabiya_ai::{Engine, Limits, Request, Stop};
-use tabiya_core::{Game, NodeId, Score, Status, pgn};
+use tabiya_core::{Game, NodeId, Score, pgn};
 
 use super::{Share, for_games};
 
@@ -187,7 +187,7 @@ impl Tally {
 fn ends_drawn(request: &Request) -> bool {
     let mut game = Game::new(request.start);
     let end = request.moves.iter().try_fold(NodeId::ROOT, |at, &mv| game.play(at, mv));
-    end.is_ok_and(|end| !matches!(game.status(end), Status::Ongoing | Status::Checkmate))
+    end.is_ok_and(|end| game.status(end).is_draw())
 }
 
 /// The judge's win% for the side to move.
@@ -209,10 +209,9 @@ fn chances(judge: &mut External, game: &Game, nodes: u64) -> Result<String> {
     let mut lines = Vec::new();
     judge.new_game();
     for &node in positions.iter().rev() {
-        let is_drawn = !matches!(game.status(node), Status::Ongoing | Status::Checkmate);
+        let is_drawn_end = lines.is_empty() && game.status(node).is_draw();
         let request = Request::new(*game.start(), game.moves_to(node));
-        let chance =
-            if is_drawn && lines.is_empty() { 50.0 } else { chance(judge, request, nodes)? };
+        let chance = if is_drawn_end { 50.0 } else { chance(judge, request, nodes)? };
         lines.push(format!("{chance:.2}\n"));
     }
     Ok(lines.into_iter().rev().collect())
