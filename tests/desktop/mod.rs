@@ -14,6 +14,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// The board's top left corner and the side of a square, in the window's default size.
 const BOARD_CORNER: (u32, u32) = (99, 46);
 const SQUARE: u32 = 88;
+/// With any mouse binding, Openbox holds each click until it has looked at it. xdotool's next jumps
+/// of the pointer overtake a held click, which then arrives on the wrong square.
+const NO_MOUSE_BINDINGS: &str = "<openbox_config><mouse/></openbox_config>";
 
 /// A process that is killed when dropped.
 struct Process(Child);
@@ -65,8 +68,11 @@ impl Desktop {
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         let mut desktop = Desktop { display, processes: vec![server], home };
-        let manager =
-            Process::start(desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()));
+        let config = desktop.home().join("openbox.xml");
+        fs::write(&config, NO_MOUSE_BINDINGS).unwrap();
+        let mut openbox = desktop.command("openbox");
+        openbox.arg("--config-file").arg(config).stdout(Stdio::null()).stderr(Stdio::null());
+        let manager = Process::start(&mut openbox);
         desktop.processes.insert(0, manager);
         eventually("the window manager", || desktop.xdotool("get_num_desktops"));
         desktop
