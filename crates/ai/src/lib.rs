@@ -74,6 +74,6 @@ pub use search::Builtin;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::eval::network;
-    pub use crate::search::bench;
+    pub use crate::search::{Settings, bench, engine_with};
     pub use tabiya_core::exchange::gains_at_least;
 }

@@ -182,6 +182,19 @@ impl Position {
         }
     }
 
+    /// The hash after a legal move, unless that promotes or has to do with castling or en passant.
+    /// It is for fetching a table's entry from memory before the move is played.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn likely_hash_after(&self, mv: Move) -> u64 {
+        let key = |color, on: Square, square| {
+            self.role_at(on).map_or(0, |role| zobrist::piece(color, role, square))
+        };
+        let (from, to) = (mv.from(), mv.to());
+        let moved = key(self.turn, from, from) ^ key(self.turn, from, to);
+        self.hash ^ zobrist::BLACK_TO_MOVE ^ moved ^ key(!self.turn, to, to)
+    }
+
     /// The position with the other side to move; `None` in check.
     #[inline]
     pub fn pass(&self) -> Option<Position> {

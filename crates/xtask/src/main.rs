@@ -39,6 +39,8 @@ enum Task {
     PerftRace(perft_race::Args),
     /// Play two UCI engines against each other
     Match(matches::Args),
+    /// Tune the search's settings by self-play
+    Tune(matches::tune::Args),
     /// Run the engine over a suite of tactics
     Solve(solve::Args),
     /// Count the level endings that the engine overrates, and the won ones that it underrates
@@ -74,6 +76,7 @@ fn main() -> anyhow::Result<()> {
         Task::PerftSuites(args) => perft_suites::run(&args),
         Task::PerftRace(args) => perft_race::run(&args),
         Task::Match(args) => matches::run(&args),
+        Task::Tune(args) => matches::tune::run(&args),
         Task::Solve(args) => solve::run(&args),
         Task::Draws(args) => draws::run(&args),
         Task::Datagen(args) => nnue::datagen::run(&args),

@@ -12,11 +12,13 @@ mod drawish;
 mod neon;
 pub mod network;
 mod portable;
+mod scale;
 
 use tabiya_core::{Move, Position};
 
 use accumulator::Accumulators;
 pub(crate) use bare_king::bare_side;
+pub(crate) use scale::centipawns;
 
 /// The search counts in units finer than the centipawn.
 pub(crate) const UNITS_PER_CENTIPAWN: i32 = 2;
@@ -35,7 +37,7 @@ pub fn evaluate(position: &Position) -> i32 {
     if position.is_insufficient_material() {
         return 0;
     }
-    Evaluator::new(InstructionSet::best()).evaluate(position) / UNITS_PER_CENTIPAWN
+    centipawns(Evaluator::new(InstructionSet::best()).evaluate(position), position)
 }
 
 /// The instructions that the network runs on. All give the same results.

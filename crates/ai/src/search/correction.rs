@@ -4,6 +4,7 @@ use tabiya_core::{Bitboard, Color, Position, Role};
 
 use super::cache::{blank, prefetch};
 use super::history::{PieceTo, Tally};
+use super::settings::Settings;
 
 const LIMIT: i32 = 1024;
 const KEY_BITS: u32 = 14;
@@ -20,8 +21,12 @@ impl Correction {
 
     /// What to add to the static evaluation.
     #[inline]
-    pub fn get(&self, position: &Position, last_moves: [PieceTo; 2]) -> i32 {
-        slots(position, last_moves).iter().map(|&slot| self.0[slot].get()).sum::<i32>() / 15
+    pub fn get(&self, position: &Position, last_moves: [PieceTo; 2], settings: &Settings) -> i32 {
+        let [pawns, white, black, moves] = slots(position, last_moves).map(|at| self.0[at].get());
+        (pawns * settings.correction_pawns
+            + (white + black) * settings.correction_pieces
+            + moves * settings.correction_moves)
+            / 1024
     }
 
     #[inline]
@@ -53,7 +58,7 @@ fn slots(position: &Position, [last, before]: [PieceTo; 2]) -> [usize; LIKENESSE
 
 /// Hashing two bitboards when needed is cheaper than keeping more Zobrist keys in every position.
 #[inline]
-fn mix(a: Bitboard, b: Bitboard) -> usize {
+pub fn mix(a: Bitboard, b: Bitboard) -> usize {
     let product = u128::from(a.0 ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b.0 ^ 0xbf58_476d_1ce4_e5b9);
     let folded = product as u64 ^ (product >> 64) as u64;
     (folded.wrapping_mul(0x94d0_49bb_1331_11eb) >> (64 - KEY_BITS)) as usize

@@ -134,7 +134,10 @@ impl Worker<'_> {
     /// Lets the exhaustive search catch up in nodes, or after the last iteration take all that it
     /// needs. True if there is no more to search for.
     fn settles_mate(&mut self, search: &mut MateSearch, depth: u32) -> bool {
-        if self.has_mate_to_play(value::to_score(self.root.previous[0].score), depth) {
+        if self.has_mate_to_play(
+            value::to_score(self.root.previous[0].score, &self.shared.position),
+            depth,
+        ) {
             return true;
         }
         let nodes =
@@ -173,7 +176,9 @@ impl Worker<'_> {
     /// Searches a narrow window around the expected score, and widens it until the score fits.
     fn aspirate(&mut self, full_depth: i32) -> Result<(), Aborted> {
         let expected = self.root.expected().filter(|_| full_depth >= 4).map(|line| line.score);
-        let (centre, mut width) = expected.map_or((0, INFINITE), |at| (at, 14 + at * at / 16_000));
+        let least = self.settings.aspiration_width.max(2);
+        let (centre, mut width) =
+            expected.map_or((0, INFINITE), |at| (at, least + at * at / 16_000));
         let below = |score: i32, width: i32| (score - width).max(-INFINITE);
         let above = |score: i32, width: i32| (score + width).min(INFINITE);
         let mut window = Window { alpha: below(centre, width), beta: above(centre, width) };
@@ -208,7 +213,7 @@ impl Worker<'_> {
 
     fn report(&mut self, depth: u32) -> Report {
         let line = |found: &Variation| Line {
-            score: value::to_score(found.score),
+            score: value::to_score(found.score, &self.shared.position),
             moves: found.moves.clone(),
         };
         let lines = self.root.previous.iter().map(line).collect();

@@ -4,6 +4,7 @@ use tabiya_core::{Move, Position};
 
 use super::negamax::{Candidate, Kind, Node, ScoutNode};
 use super::picker::is_quiet;
+use super::settings::Settings;
 use super::table::Bound;
 use super::value::{Window, is_mate};
 use super::worker::{Aborted, Worker};
@@ -19,7 +20,7 @@ pub enum Singularity {
 /// The usual reduction of a late quiet move in 1024ths of a ply, which grows with the logarithms
 /// of the depth and of the move's number.
 #[inline]
-pub fn base_reduction(depth: i32, number: usize) -> i32 {
+pub fn base_reduction(depth: i32, number: usize, settings: &Settings) -> i32 {
     /// 32 times the binary logarithm, in integers so that every platform searches alike.
     const LOG: [u8; 64] = {
         let (mut table, mut n) = ([0; 64], 1);
@@ -30,7 +31,8 @@ pub fn base_reduction(depth: i32, number: usize) -> i32 {
         }
         table
     };
-    800 + i32::from(LOG[(depth as usize).min(63)]) * i32::from(LOG[number.min(63)]) / 5
+    let growth = i32::from(LOG[(depth as usize).min(63)]) * i32::from(LOG[number.min(63)]);
+    settings.reduction_base + growth * settings.reduction_growth / 1024
 }
 
 impl Worker<'_> {
@@ -57,14 +59,17 @@ impl Worker<'_> {
         if K::ROOT || node.depth < 6 || !is_trusted || !self.may_extend() {
             return Ok(Singularity::Extend(0));
         }
-        let mark = stored.score - node.depth * (1 + i32::from(node.was_pv && !K::PV));
+        let plies = node.depth * (1 + i32::from(node.was_pv && !K::PV));
+        let mark = stored.score - plies * self.settings.singular_margin / 16;
         let (depth, window) = ((node.depth - 1) / 2, Window::below(mark));
         let others =
             self.search_moves::<ScoutNode>(&Node { depth, window, excluded: mv, ..*node })?;
 
         Ok(if others < mark {
-            let by_far = !K::PV && others < mark - 16;
-            let by_very_far = by_far && others < mark - 100 && is_quiet(node.position, mv);
+            let by_far = !K::PV && others < mark - self.settings.double_margin;
+            let by_very_far = by_far
+                && others < mark - self.settings.triple_margin
+                && is_quiet(node.position, mv);
             Singularity::Extend(1 + i32::from(by_far) + i32::from(by_very_far))
         } else if !K::PV && others >= node.window.beta && !is_mate(others) {
             Singularity::MultiCut(others)
@@ -84,17 +89,23 @@ impl Worker<'_> {
         next: &Position,
     ) -> i32 {
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
-        let base = base_reduction(node.depth, candidate.number);
-        let reduction = if candidate.is_quiet { base } else { base / 2 - 2000 }
-            + when(!K::PV, 700)
-            + when(node.expects_cutoff, 1400)
-            + when(!node.improving, 600)
-            + when(candidate.is_quiet && !is_quiet(node.position, node.stored.mv), 800)
-            + when(self.frames[self.ply].cutoffs > 2, 700)
-            - when(K::ROOT, 2000)
-            - when(node.was_pv, 900)
-            - when(next.is_check(), 1900)
-            - candidate.history / 9;
+        let settings = &self.settings;
+        let base = base_reduction(node.depth, candidate.number, settings);
+        let is_outdone = candidate.is_quiet && !is_quiet(node.position, node.stored.mv);
+        // Where the evaluation has needed much correcting, the position is hard to judge.
+        let doubt = when(!node.position.is_check(), (node.eval - node.raw_eval).abs().min(128));
+        let reduction =
+            if candidate.is_quiet { base } else { base / 2 - settings.reduction_capture }
+                + when(!K::PV, settings.reduction_scout)
+                + when(node.expects_cutoff, settings.reduction_expected_cutoff)
+                + when(!node.improving, settings.reduction_not_improving)
+                + when(is_outdone, settings.reduction_stored_capture)
+                + when(self.frames[self.ply].cutoffs > 2, settings.reduction_many_cutoffs)
+                - when(K::ROOT, settings.reduction_root)
+                - when(node.was_pv, settings.reduction_was_pv)
+                - when(next.is_check(), settings.reduction_check)
+                - doubt * settings.reduction_correction
+                - candidate.history * settings.reduction_history / 1024;
         reduction / 1024
     }
 
@@ -108,7 +119,9 @@ impl Worker<'_> {
         };
         let mover_gain = -node.eval - before;
         i32::from(reduction >= 3 && mover_gain >= 0)
-            - i32::from(reduction >= 1 && node.depth >= 2 && mover_gain < -130)
+            - i32::from(
+                reduction >= 1 && node.depth >= 2 && mover_gain < -self.settings.hindsight_loss,
+            )
     }
 }
 

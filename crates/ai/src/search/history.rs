@@ -1,8 +1,11 @@
 //! What the search has learnt about which moves tend to be good.
 
-use tabiya_core::{Bitboard, Move, Position, Role, attacks};
+use tabiya_core::{Bitboard, Color, Move, Position, Role, attacks};
 
 use super::cache::blank;
+use super::correction::mix;
+
+const PAWN_STRUCTURES: usize = 256;
 
 /// A running score that drifts towards `LIMIT` or `-LIMIT`, more slowly the nearer it gets.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +40,10 @@ impl PieceTo {
     }
 }
 
+/// A quiet move told by its side, its two squares, and whether those are attacked.
+#[derive(Clone, Copy)]
+pub struct Butterfly(u16);
+
 /// The circumstances that a quiet move is judged by.
 #[derive(Clone, Copy)]
 pub struct Context {
@@ -46,6 +53,8 @@ pub struct Context {
     checks: [Bitboard; 6],
     /// The moves one, two and four plies ago.
     earlier: [PieceTo; 3],
+    /// A hash of the pawns.
+    structure: u8,
 }
 
 impl Context {
@@ -53,6 +62,7 @@ impl Context {
         threats: Bitboard::EMPTY,
         checks: [Bitboard::EMPTY; 6],
         earlier: [PieceTo::NONE; 3],
+        structure: 0,
     };
 
     pub fn new(position: &Position, earlier: [PieceTo; 3]) -> Context {
@@ -79,7 +89,8 @@ impl Context {
             diagonal | straight,
             Bitboard::EMPTY,
         ];
-        Context { threats, checks, earlier }
+        let [white, black] = Color::ALL.map(|color| position.pieces(color, Role::Pawn));
+        Context { threats, checks, earlier, structure: mix(white, black) as u8 }
     }
 
     /// Whether the moving piece itself gives check.
@@ -89,20 +100,21 @@ impl Context {
     }
 
     #[inline]
-    fn butterfly(&self, position: &Position, mv: Move) -> usize {
+    pub fn butterfly(&self, position: &Position, mv: Move) -> Butterfly {
         let threatened = |square| usize::from(self.threats.contains(square));
         let table = position.turn().index() * 4 + threatened(mv.from()) * 2 + threatened(mv.to());
-        (table * 64 + mv.from().index()) * 64 + mv.to().index()
+        Butterfly(((table * 64 + mv.from().index()) * 64 + mv.to().index()) as u16)
     }
 }
 
 type Score = Tally<16_384>;
 
 pub struct History {
-    /// Quiet moves by side, their two squares, and whether those are attacked.
     butterfly: Box<[Score; 8 * 64 * 64]>,
     /// Quiet moves by an earlier move and their own piece and destination.
     continuation: Box<[[Score; PieceTo::COUNT]; PieceTo::COUNT]>,
+    /// Quiet moves by the pawn structure and their piece and destination.
+    structure: Box<[[Score; PieceTo::COUNT]; PAWN_STRUCTURES]>,
     /// Noisy moves by piece, destination and victim.
     capture: Box<[[Score; 6]; PieceTo::COUNT]>,
 }
@@ -113,13 +125,9 @@ impl History {
         History {
             butterfly: blank(zero),
             continuation: blank([zero; _]),
+            structure: blank([zero; _]),
             capture: blank([zero; _]),
         }
-    }
-
-    /// What a move earns for being best at this depth, and what those tried before it lose.
-    pub fn bonus(depth: i32) -> i32 {
-        (220 * depth - 110).clamp(0, 2000)
     }
 
     #[inline]
@@ -127,7 +135,9 @@ impl History {
         let own = PieceTo::of(position, mv).index();
         let [one, two, four] =
             context.earlier.map(|then| self.continuation[then.index()][own].get());
-        self.butterfly[context.butterfly(position, mv)].get() + one + two + four / 2
+        let structure = self.structure[usize::from(context.structure)][own].get();
+        let butterfly = self.butterfly[usize::from(context.butterfly(position, mv).0)].get();
+        butterfly + one + two + (four + structure) / 2
     }
 
     #[inline]
@@ -136,8 +146,14 @@ impl History {
     }
 
     pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        self.butterfly[context.butterfly(position, mv)].add(bonus);
-        self.reward_continuation(context, PieceTo::of(position, mv), bonus);
+        let own = PieceTo::of(position, mv);
+        self.reward_butterfly(context.butterfly(position, mv), bonus);
+        self.structure[usize::from(context.structure)][own.index()].add(bonus);
+        self.reward_continuation(context, own, bonus);
+    }
+
+    pub fn reward_butterfly(&mut self, mv: Butterfly, bonus: i32) {
+        self.butterfly[usize::from(mv.0)].add(bonus);
     }
 
     pub fn reward_continuation(&mut self, context: &Context, mv: PieceTo, bonus: i32) {

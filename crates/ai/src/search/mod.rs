@@ -16,6 +16,7 @@ mod negamax;
 mod picker;
 mod pruning;
 mod quiescence;
+mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ use crate::endgame::Tables;
 use crate::eval::InstructionSet;
 use crate::{Engine, EngineError, Report, Request, Stop};
 use deepening::Root;
+pub use settings::Settings;
 use table::Table;
 use time::Budget;
 use worker::{Memory, Shared, Worker};
@@ -52,6 +54,7 @@ pub struct Builtin {
     hash_mb: usize,
     threads: usize,
     instructions: InstructionSet,
+    settings: Settings,
     /// Both are made by the first search, so that an engine that is never asked costs nothing.
     table: Option<Table>,
     memories: Vec<Memory>,
@@ -66,6 +69,7 @@ impl Builtin {
             hash_mb,
             threads,
             instructions,
+            settings: Settings::default(),
             table: None,
             memories: Vec::new(),
             endgames: None,
@@ -114,7 +118,7 @@ impl Builtin {
         }
 
         let budget = Budget::new(&request.limits, position.turn(), choices.len());
-        let endgames = self.endgames.clone();
+        let (endgames, settings) = (self.endgames.clone(), self.settings);
         if let Some(tables) = &endgames {
             endgame::prepare(tables, request, self.threads, budget, stop);
             if let Some(report) = endgame::answer(tables, request, &mut choices, started) {
@@ -134,6 +138,7 @@ impl Builtin {
             pondering,
             started,
             budget,
+            settings,
             endgames: endgames.as_ref(),
             finished: Stop::default(),
             nodes: AtomicU64::new(0),
@@ -141,6 +146,11 @@ impl Builtin {
         let report = search_together(&shared, memories, &Root::new(&choices), progress);
         Ok(Report { nodes: shared.nodes.into_inner(), ..report })
     }
+}
+
+/// An engine of one thread that searches by other settings, for tuning them.
+pub fn engine_with(settings: Settings, hash_mb: usize) -> Builtin {
+    Builtin { settings, ..Builtin::new(hash_mb, 1) }
 }
 
 /// Lazy SMP: every thread searches the same root, and they help each other only through the table.

@@ -103,10 +103,16 @@ impl Worker<'_> {
             && entry.depth >= depth
             && entry.bound.decides(entry.score, window.beta)
         {
+            if entry.score >= window.beta {
+                self.reward_stored(position, entry.mv, depth);
+            }
             return Ok(entry.score);
         }
 
         let mut node = self.open::<K>(position, depth, window, expects_cutoff, stored);
+        if !position.is_check() {
+            self.reward_by_evaluation(&node);
+        }
         if !K::PV && !position.is_check() {
             node.depth += self.hindsight(&node);
             if let Some(score) = self.prune_node(&node)? {
@@ -172,17 +178,22 @@ impl Worker<'_> {
     pub fn search_moves<K: Kind>(&mut self, node: &Node) -> Searched {
         let (position, context) = (node.position, self.frame().context);
         let mut picker = Picker::all(node.stored.mv, self.frame().killer);
+        picker.favour_checks(self.settings.safe_check_order);
         let mut outcome = Outcome { score: -INFINITE, best: Move::NULL, failed: ArrayVec::new() };
-        let (mut window, mut number) = (node.window, 0);
+        let (mut window, mut number, mut full_depth) = (node.window, 0, node.depth - 1);
+        let (mut searched, mut mated) = (0, 0);
 
         while let Some(mv) = picker.next(position, &self.memory.history, &context) {
             if mv == node.excluded || (K::ROOT && !self.root.allows(mv)) {
                 continue;
             }
             number += 1;
+            self.shared.table.prefetch(position.likely_hash_after(mv));
             let candidate = self.candidate(position, &context, mv, number);
-            if !K::ROOT && !value::is_loss(outcome.score) && picker.is_past_favourites() {
-                match node.prune_move(&candidate, window.alpha) {
+            // Where most moves are mated, the defence may be one that looks poor.
+            let is_safe = !value::is_loss(outcome.score) && 2 * mated < searched;
+            if !K::ROOT && is_safe && picker.is_past_favourites() {
+                match node.prune_move(&candidate, window.alpha, &self.settings) {
                     Prune::Nothing => {}
                     Prune::ThisMove => continue,
                     Prune::QuietMoves => {
@@ -192,18 +203,19 @@ impl Worker<'_> {
                 }
             }
             let depth = match self.singularity::<K>(node, mv)? {
-                Singularity::Extend(plies) => node.depth - 1 + plies,
+                Singularity::Extend(plies) => full_depth + plies,
                 Singularity::MultiCut(score) => return Ok(score),
             };
 
             let nodes_before = self.nodes;
             let score = self.after(position, mv, |worker, next| {
-                worker.search_reply::<K>(node, &candidate, next, depth, window)
+                worker.search_reply::<K>(node, &candidate, next, depth, window, outcome.score)
             })?;
             if K::ROOT {
                 self.root.spend(mv, self.nodes - nodes_before);
             }
 
+            (searched, mated) = (searched + 1, mated + u32::from(value::is_loss(score)));
             outcome.score = outcome.score.max(score);
             if score <= window.alpha {
                 let _ = outcome.failed.try_push(mv);
@@ -217,8 +229,14 @@ impl Worker<'_> {
                 self.root.propose(score, &self.frames[0].pv);
             }
             if score >= window.beta {
+                if !K::ROOT {
+                    outcome.score = value::tempered(score, window.beta, node.depth);
+                }
                 break;
             }
+            // With one good move in hand, the rest matter less.
+            full_depth -=
+                i32::from(!K::ROOT && (3..12).contains(&full_depth) && !value::is_mate(score));
         }
 
         if number == 0 {
@@ -256,6 +274,7 @@ impl Worker<'_> {
         next: &Position,
         mut depth: i32,
         window: Window,
+        best: i32,
     ) -> Searched {
         let scout = Window::below(-window.alpha);
         let is_first = candidate.number == 1;
@@ -268,8 +287,11 @@ impl Worker<'_> {
             self.frames[self.ply - 1].reduction = 0;
             score = -result?;
             if score > window.alpha && reduced < depth {
-                depth += i32::from(score > window.alpha + 50 + 4 * depth);
-                score = -self.negamax::<ScoutNode>(next, depth, scout, !node.expects_cutoff)?;
+                depth += i32::from(score > best + self.settings.deeper_margin + 2 * depth);
+                depth -= i32::from(!K::ROOT && score < best + self.settings.shallower_margin);
+                if reduced < depth {
+                    score = -self.negamax::<ScoutNode>(next, depth, scout, !node.expects_cutoff)?;
+                }
             }
         } else if !K::PV || !is_first {
             score = -self.negamax::<ScoutNode>(next, depth, scout, !node.expects_cutoff)?;

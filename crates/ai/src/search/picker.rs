@@ -33,6 +33,8 @@ pub struct Picker {
     table_move: Move,
     killer: Move,
     wants_quiet: bool,
+    /// What a check that loses nothing adds to its history.
+    check_bonus: i32,
     /// If set, noisy moves that gain less are dropped. Otherwise the losing ones come last.
     least_gain: Option<i32>,
     /// The noisy moves, then the quiet ones.
@@ -56,11 +58,16 @@ impl Picker {
             table_move,
             killer,
             wants_quiet: true,
+            check_bonus: 0,
             least_gain: None,
             moves: ArrayVec::new(),
             keys: ArrayVec::new(),
             noisy: 0,
         }
+    }
+
+    pub fn favour_checks(&mut self, bonus: i32) {
+        self.check_bonus = bonus;
     }
 
     /// From now on picks only the noisy moves whose exchange gains this much.
@@ -101,8 +108,10 @@ impl Picker {
                 _ if !self.wants_quiet && self.stage != Stage::BadNoisy => (None, Stage::BadNoisy),
                 Stage::Killer => (self.legal_killer(position), Stage::GenerateQuiet),
                 Stage::GenerateQuiet => {
+                    let bonus = self.check_bonus;
                     self.generate(position, MoveKind::Quiet, |mv| {
-                        quiet_score(position, history, context, mv)
+                        let is_favoured = is_safe_check(position, context, mv);
+                        history.quiet(position, context, mv) + if is_favoured { bonus } else { 0 }
                     });
                     (None, Stage::Quiet)
                 }
@@ -176,12 +185,9 @@ fn index(key: Key) -> usize {
     key as usize % (1 << INDEX_BITS)
 }
 
-/// Safe checks first, then by history.
 #[inline]
-fn quiet_score(position: &Position, history: &History, context: &Context, mv: Move) -> i32 {
-    let is_safe_check =
-        context.gives_check(position, mv) && exchange::gains_at_least(position, mv, 0);
-    history.quiet(position, context, mv) + if is_safe_check { 1 << 17 } else { 0 }
+fn is_safe_check(position: &Position, context: &Context, mv: Move) -> bool {
+    context.gives_check(position, mv) && exchange::gains_at_least(position, mv, 0)
 }
 
 /// The most valuable victim first, then by history.

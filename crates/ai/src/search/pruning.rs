@@ -7,6 +7,7 @@ use super::depth::base_reduction;
 use super::history::{Context, PieceTo};
 use super::negamax::{Candidate, Node, ScoutNode};
 use super::picker::Picker;
+use super::settings::Settings;
 use super::table::{Bound, Entry};
 use super::value::{Window, is_mate};
 use super::worker::{Aborted, Worker};
@@ -29,7 +30,7 @@ impl Worker<'_> {
         if is_mate(node.window.beta) {
             return Ok(None);
         }
-        if let Some(score) = node.reverse_futility() {
+        if let Some(score) = node.reverse_futility(&self.settings) {
             return Ok(Some(score));
         }
 
@@ -42,8 +43,8 @@ impl Worker<'_> {
     /// If passing the turn still reaches beta, a move will too, but for zugzwang.
     fn null_move(&mut self, node: &Node) -> Pruned {
         let (beta, surplus) = (node.window.beta, node.estimate() - node.window.beta);
-        let is_promising =
-            node.depth >= 3 && surplus >= 0 && node.eval >= beta + 120 - 20 * node.depth;
+        let margin = self.settings.pass_margin - self.settings.pass_margin_per_ply * node.depth;
+        let is_promising = node.depth >= 3 && surplus >= 0 && node.eval >= beta + margin;
         let is_allowed = self.ply >= self.null_move_ply
             && self.earlier_moves([1]) != [PieceTo::NONE]
             && node.has_pieces();
@@ -52,7 +53,8 @@ impl Worker<'_> {
             return Ok(None);
         };
         // At least a ply, since quiescence would not see a threat of mate by a quiet move.
-        let depth = (node.depth - 4 - node.depth / 3 - (surplus / 200).min(3)).max(1);
+        let reduction = self.settings.pass_reduction + 341 * node.depth + 6 * surplus.min(512);
+        let depth = (node.depth - reduction / 1024).max(1);
         let score = -self.after_pass(&passed, |worker, next| {
             worker.negamax::<ScoutNode>(next, depth, node.window.flipped(), !node.expects_cutoff)
         })?;
@@ -74,7 +76,8 @@ impl Worker<'_> {
 
     /// A capture that beats beta by a margin in a shallow search will beat beta in a deep one.
     fn probcut(&mut self, node: &Node) -> Pruned {
-        let raised = Window::below(node.window.beta + 220 - 50 * i32::from(node.improving));
+        let margin = self.settings.probcut_margin - 40 * i32::from(node.improving);
+        let raised = Window::below(node.window.beta + margin);
         let known_short = node.stored.bound != Bound::None && node.stored.score < raised.beta;
         if node.depth < 5 || known_short {
             return Ok(None);
@@ -115,34 +118,40 @@ impl Node<'_> {
     }
 
     /// Far enough above beta, the few plies left will not bring the score down to it.
-    fn reverse_futility(&self) -> Option<i32> {
-        let margin =
-            (70 * (self.depth - i32::from(self.improving)) + 30 * self.depth * self.depth).max(20);
-        let holds = self.depth <= 6 && self.estimate() - margin >= self.window.beta;
+    fn reverse_futility(&self, settings: &Settings) -> Option<i32> {
+        let margin = (settings.surplus_per_ply + settings.surplus_per_square * self.depth)
+            * self.depth
+            - settings.surplus_improving * i32::from(self.improving);
+        let holds = self.depth <= 9 && self.estimate() - margin.max(20) >= self.window.beta;
         holds.then(|| self.estimate().midpoint(self.window.beta))
     }
 
     /// For moves after one that avoids being mated.
     #[inline(always)]
-    pub fn prune_move(&self, candidate: &Candidate, alpha: i32) -> Prune {
+    pub fn prune_move(&self, candidate: &Candidate, alpha: i32, settings: &Settings) -> Prune {
         let loses = |most: i32| !gains_at_least(self.position, candidate.mv, -most);
         if !self.has_pieces() {
             return Prune::Nothing;
         }
+        let reduction = base_reduction(self.depth, candidate.number, settings) / 1024;
+        let depth = (self.depth - reduction + candidate.history / 8192).max(0);
         if !candidate.is_quiet || candidate.gives_check {
             // Combinations run on checks, so those may give up more.
-            let leeway = if candidate.gives_check { 400 } else { 0 };
-            let hopeless = loses(leeway + 90 * self.depth + candidate.history / 128);
+            let leeway = if candidate.gives_check { settings.check_loss } else { 0 };
+            let victim = self.position.captured(candidate.mv).map_or(0, Role::value);
+            let hope = settings.capture_futility_margin + 100 * UNITS_PER_CENTIPAWN * victim;
+            let hopeless = !candidate.gives_check && self.is_futile(depth, alpha - hope, settings)
+                || loses(
+                    leeway + settings.capture_loss_per_ply * self.depth + candidate.history / 128,
+                );
             return if hopeless { Prune::ThisMove } else { Prune::Nothing };
         }
-        let reduction = base_reduction(self.depth, candidate.number) / 1024;
-        let depth = (self.depth - reduction + candidate.history / 8192).max(0);
-        if self.is_late(candidate)
-            || self.is_futile(depth, alpha)
-            || self.has_bad_history(candidate)
+        if self.is_late(candidate, settings)
+            || self.is_futile(depth, alpha - settings.futility_margin, settings)
+            || self.has_bad_history(candidate, settings)
         {
             Prune::QuietMoves
-        } else if loses(20 * depth * depth) {
+        } else if loses(settings.quiet_loss_per_square * depth * depth) {
             Prune::ThisMove
         } else {
             Prune::Nothing
@@ -150,20 +159,21 @@ impl Node<'_> {
     }
 
     /// Late move pruning: near the leaves, only the first few quiet moves are worth a look.
-    fn is_late(&self, candidate: &Candidate) -> bool {
-        candidate.number as i32 > (4 + self.depth * self.depth) / (2 - i32::from(self.improving))
+    fn is_late(&self, candidate: &Candidate, settings: &Settings) -> bool {
+        let moves = settings.late_moves + settings.late_moves_per_square * self.depth * self.depth;
+        candidate.number as i32 > moves >> if self.improving { 4 } else { 5 }
     }
 
-    /// Futility pruning: no quiet move makes up so much in so few plies.
-    fn is_futile(&self, depth: i32, alpha: i32) -> bool {
+    /// Futility pruning: no move climbs to `mark` in so few plies.
+    fn is_futile(&self, depth: i32, mark: i32, settings: &Settings) -> bool {
         !self.position.is_check()
-            && depth <= 5
-            && alpha < 2000
-            && self.eval + 130 + 100 * depth <= alpha
+            && depth <= 8
+            && mark < 2000
+            && self.eval + settings.futility_per_ply * depth <= mark
     }
 
     /// History pruning: the move has failed nearly everywhere.
-    fn has_bad_history(&self, candidate: &Candidate) -> bool {
-        self.depth <= 5 && candidate.history < -3500 * self.depth
+    fn has_bad_history(&self, candidate: &Candidate, settings: &Settings) -> bool {
+        self.depth <= 5 && candidate.history < -settings.bad_history_per_ply * self.depth
     }
 }

@@ -10,8 +10,8 @@ use super::table::{Bound, Entry};
 use super::value::{self, DRAW, MAX_PLY, Window};
 use super::worker::{Searched, Worker};
 
-/// So far below alpha, an even exchange does not help.
-const FUTILITY_MARGIN: i32 = 150;
+/// If so many captures do not help, the lesser ones will not.
+const MAX_CAPTURES: usize = 3;
 
 impl Worker<'_> {
     pub fn quiescence<K: Kind>(&mut self, position: &Position, mut window: Window) -> Searched {
@@ -33,17 +33,22 @@ impl Worker<'_> {
         let (raw_eval, eval) = self.static_eval::<K>(position, found);
         let mut best_score = eval.map_or(value::mated_in(self.ply), |eval| stand_pat(eval, stored));
         if best_score >= window.beta {
-            return Ok(best_score);
+            return Ok(value::tempered(best_score, window.beta, 1));
         }
         window.alpha = window.alpha.max(best_score);
 
         let mut picker = Picker::all(stored.mv, Move::NULL);
         if eval.is_some() {
-            picker.only_gaining(-30);
+            picker.only_gaining(-self.settings.quiescence_loss);
         }
-        let mut best = Move::NULL;
+        let (mut best, mut tried) = (Move::NULL, 0);
         while let Some(mv) = picker.next(position, &self.memory.history, &Context::NONE) {
-            if let Some(hope) = eval.map(|eval| eval + FUTILITY_MARGIN)
+            tried += 1;
+            if tried > MAX_CAPTURES && eval.is_some() {
+                break;
+            }
+            self.shared.table.prefetch(position.likely_hash_after(mv));
+            if let Some(hope) = eval.map(|eval| eval + self.settings.quiescence_margin)
                 && hope <= window.alpha
                 && !gains_at_least(position, mv, 1)
             {
@@ -65,7 +70,7 @@ impl Worker<'_> {
             }
             // One way out of check shows that it is not mate.
             if eval.is_none() && !value::is_loss(best_score) {
-                picker.only_gaining(-30);
+                picker.only_gaining(-self.settings.quiescence_loss);
             }
         }
 

@@ -1,8 +1,8 @@
 //! Scores inside the search: evaluations and mate distances on one scale.
 
-use tabiya_core::Score;
+use tabiya_core::{Position, Score};
 
-use crate::eval::UNITS_PER_CENTIPAWN;
+use crate::eval;
 
 /// The search looks no further than this from its root.
 pub const MAX_PLY: usize = 128;
@@ -30,6 +30,11 @@ pub fn is_loss(score: i32) -> bool {
     score <= -SLOWEST_MATE
 }
 
+/// A score that has reached `beta`, drawn towards it: the less so, the deeper the search behind it.
+pub fn tempered(score: i32, beta: i32, depth: i32) -> i32 {
+    if is_mate(score) || is_mate(beta) { score } else { (score * depth + beta) / (depth + 1) }
+}
+
 /// The table counts mates from their position, the search from its root.
 pub fn to_table(score: i32, ply: usize) -> i32 {
     if is_mate(score) { score + score.signum() * ply as i32 } else { score }
@@ -39,11 +44,11 @@ pub fn from_table(score: i32, ply: usize) -> i32 {
     if is_mate(score) { score - score.signum() * ply as i32 } else { score }
 }
 
-pub fn to_score(score: i32) -> Score {
+pub fn to_score(score: i32, root: &Position) -> Score {
     if is_mate(score) {
         Score::Mate(score.signum() * ((MATE - score.abs() + 1) / 2))
     } else {
-        Score::Centipawns(score / UNITS_PER_CENTIPAWN)
+        Score::Centipawns(eval::centipawns(score, root))
     }
 }
 

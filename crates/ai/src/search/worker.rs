@@ -9,7 +9,9 @@ use tabiya_core::{Move, Position};
 
 use super::correction::Correction;
 use super::deepening::Root;
-use super::history::{Context, History, PieceTo};
+use super::history::{Butterfly, Context, History, PieceTo};
+use super::picker::is_quiet;
+use super::settings::Settings;
 use super::table::Table;
 use super::time::Budget;
 use super::value::MAX_PLY;
@@ -33,6 +35,7 @@ pub struct Shared<'a> {
     pub pondering: &'a AtomicBool,
     pub started: Instant,
     pub budget: Budget,
+    pub settings: Settings,
     pub endgames: Option<&'a Tables>,
     /// Raised when the main thread has its answer.
     pub finished: Stop,
@@ -62,7 +65,8 @@ pub struct Frame {
     pub eval: Option<i32>,
     /// The move being searched from here.
     pub played: PieceTo,
-    pub played_quiet: bool,
+    /// Its place in the butterfly history, if it is quiet.
+    pub played_quiet: Option<Butterfly>,
     /// The plies taken off that move's search.
     pub reduction: i32,
     pub context: Context,
@@ -82,6 +86,8 @@ pub type Searched = Result<i32, Aborted>;
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub memory: &'a mut Memory,
+    /// A copy, which is quicker to reach.
+    pub settings: Settings,
     pub root: Root,
     pub frames: Box<[Frame; MAX_PLY + 2]>,
     /// The distance from the root.
@@ -103,7 +109,7 @@ impl<'a> Worker<'a> {
         let frame = Frame {
             eval: None,
             played: PieceTo::NONE,
-            played_quiet: false,
+            played_quiet: None,
             reduction: 0,
             context: Context::NONE,
             killer: Move::NULL,
@@ -113,6 +119,7 @@ impl<'a> Worker<'a> {
         Worker {
             shared,
             memory,
+            settings: shared.settings,
             root,
             frames: super::cache::blank(frame),
             ply: 0,
@@ -150,9 +157,9 @@ impl<'a> Worker<'a> {
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
         let next = position.play_unchecked(mv);
-        self.shared.table.prefetch(next.hash());
         self.frame().played = PieceTo::of(position, mv);
-        self.frame().played_quiet = super::picker::is_quiet(position, mv);
+        let context = &self.frames[self.ply].context;
+        self.frame().played_quiet = is_quiet(position, mv).then(|| context.butterfly(position, mv));
         self.memory.evaluator.push(position, mv);
         let score = self.descend(&next, search);
         self.memory.evaluator.pop();
@@ -167,7 +174,7 @@ impl<'a> Worker<'a> {
     ) -> Searched {
         self.shared.table.prefetch(next.hash());
         self.frame().played = PieceTo::NONE;
-        self.frame().played_quiet = false;
+        self.frame().played_quiet = None;
         let start = std::mem::replace(&mut self.hashes_start, self.hashes.len());
         let score = self.descend(next, search);
         self.hashes_start = start;
@@ -239,7 +246,7 @@ impl<'a> Worker<'a> {
             return raw;
         }
         let faded = raw * (200 - position.halfmove_clock().min(100) as i32) / 200;
-        faded + self.memory.correction.get(position, self.earlier_moves([1, 2]))
+        faded + self.memory.correction.get(position, self.earlier_moves([1, 2]), &self.settings)
     }
 
     /// The nodes of all threads.

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use tabiya_ai::external::External;
 use tabiya_ai::{Engine, GameTime, Limits, Request, Stop};
 use tabiya_core::{Color, Position, Score, Status};
 
@@ -26,7 +25,7 @@ pub const FAULTS: [&str; 3] = ["illegal-move", "crash", "time"];
 
 /// Plays a game in which the first engine has `color`.
 pub fn play(
-    engines: &mut [External; 2],
+    engines: &mut [Box<dyn Engine>; 2],
     color: Color,
     opening: Position,
     pace: Pace,
@@ -36,7 +35,7 @@ pub fn play(
         half_points: loser.map_or(1, |loser| if loser == color { 0 } else { 2 }),
         ending: ending.to_owned(),
     };
-    engines.iter_mut().for_each(Engine::new_game);
+    engines.iter_mut().for_each(|engine| engine.new_game());
     let mut request = Request::new(opening, Vec::new()).with_limits(pace.limits());
     let (mut position, mut seen, mut white_scores) = (opening, Vec::new(), Vec::new());
     loop {

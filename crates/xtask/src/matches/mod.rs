@@ -3,6 +3,7 @@
 mod game;
 mod log;
 mod statistics;
+pub mod tune;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -144,7 +145,7 @@ fn read_openings(path: &Path, seed: u64) -> Result<Vec<Position>> {
 }
 
 /// Starts an engine with one thread, as far as it has such an option, and no book.
-fn start(path: &Path, hash: u32, options: &[String]) -> Result<External> {
+fn start(path: &Path, hash: u32, options: &[String]) -> Result<Box<dyn Engine>> {
     let mut engine = External::start(path)?;
     for (name, value) in [("Hash", hash), ("Threads", 1)] {
         if engine.options().iter().any(|option| option.name == name) {
@@ -156,5 +157,5 @@ fn start(path: &Path, hash: u32, options: &[String]) -> Result<External> {
         engine.set_option(name, value)?;
     }
     engine.load(&Stop::default())?;
-    Ok(engine)
+    Ok(Box::new(engine))
 }
