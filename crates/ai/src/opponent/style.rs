@@ -10,7 +10,8 @@ pub(super) const TOP_RATING: u32 = 2400;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
-    /// Whose moves the model suggests.
+    /// Whose moves the model suggests. They are rated below the level, since to keep to people's
+    /// likelier moves is to play better than they do.
     pub player: Player,
     /// How far the choice strays from the model's favourite: 1 is as far as people do.
     pub whim: f32,
@@ -33,27 +34,27 @@ pub(super) struct Style {
 
 /// From 400 to 2400 by 200; the levels between take the geometric mean of their neighbours.
 #[rustfmt::skip]
-const TABLE: [[f32; 6]; 11] = [
-    // whim, care, attention, depth,   nodes, technique
-    [2.00,  0.02,      1.0,    2.0,    300.0,       0.5], // 400
-    [1.60,  0.03,      1.0,    2.0,    300.0,       1.5], // 600
-    [1.32,  0.05,      1.0,    2.0,    300.0,       4.0], // 800
-    [1.13,  0.11,      1.0,    2.0,    500.0,      10.0], // 1000
-    [1.01,  0.24,      1.0,    2.0,    800.0,      25.0], // 1200
-    [0.92,  0.44,      1.0,    3.0,   1200.0,      80.0], // 1400
-    [0.81,  0.77,      1.0,    3.0,   2000.0,     200.0], // 1600
-    [0.72,  1.35,      1.1,    4.0,   3000.0,     400.0], // 1800
-    [0.66,  2.30,      1.3,    5.0,   5000.0,     800.0], // 2000
-    [0.60,  3.80,      1.8,    6.0,   8000.0,     800.0], // 2200
-    [0.55,  7.00,      3.5,    8.0,  14000.0,     800.0], // 2400
+const TABLE: [[f32; 7]; 11] = [
+    // instinct, whim, care, attention, depth,   nodes, technique
+    [    400.0, 1.18, 0.02,       1.0,   2.0,   300.0,       0.5], // 400
+    [    480.0, 0.88, 0.02,       1.0,   2.0,   300.0,       1.5], // 600
+    [    580.0, 0.74, 0.03,       1.0,   2.0,   300.0,       4.0], // 800
+    [    720.0, 0.68, 0.04,       1.0,   2.0,   500.0,      10.0], // 1000
+    [    860.0, 0.64, 0.06,       1.0,   2.0,   800.0,      25.0], // 1200
+    [   1020.0, 0.60, 0.10,       1.0,   3.0,  1200.0,      80.0], // 1400
+    [   1180.0, 0.58, 0.18,       1.0,   3.0,  2000.0,     200.0], // 1600
+    [   1360.0, 0.56, 0.33,       1.0,   4.0,  3000.0,     400.0], // 1800
+    [   1570.0, 0.53, 0.70,       1.1,   5.0,  5000.0,     800.0], // 2000
+    [   1740.0, 0.53, 1.20,       1.3,   6.0,  8000.0,     800.0], // 2200
+    [   1900.0, 0.52, 2.30,       2.2,   8.0, 14000.0,     800.0], // 2400
 ];
 
 /// The nodes that a level above [`TOP_RATING`] may search with the built-in engine.
 pub(super) fn engine_nodes(rating: u32) -> u64 {
     match rating {
-        ..=2600 => 1_400,
-        2601..=2800 => 2_600,
-        _ => 5_000,
+        ..=2600 => 670,
+        2601..=2800 => 1_450,
+        _ => 3_100,
     }
 }
 
@@ -62,10 +63,10 @@ impl Style {
         let rating = rating.clamp(400, TOP_RATING);
         let hundreds = (rating as usize - 400) / 100;
         let (below, above) = (TABLE[hundreds / 2], TABLE[hundreds.div_ceil(2)]);
-        let [whim, care, attention, depth, nodes, technique] =
+        let [instinct, whim, care, attention, depth, nodes, technique] =
             std::array::from_fn(|i| (below[i] * above[i]).sqrt());
         Self {
-            player: Player { rating, pace: Pace::Blitz },
+            player: Player { rating: instinct as u32, pace: Pace::Blitz },
             whim,
             care: care * character.extra_care(),
             attention,

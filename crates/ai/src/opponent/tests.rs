@@ -177,7 +177,7 @@ fn takes_a_draw_when_worse_or_played_out() {
 #[test]
 fn pauses_follow_the_difficulty_and_the_clock() {
     let total = |request: &Request| -> Duration {
-        (0..10).map(|seed| choose(1200, request, seed).pause).sum()
+        (0..10).map(|seed| choose(1800, request, seed).pause).sum()
     };
     let (open, forced) = (request(MIDDLEGAME, ""), request(MIDDLEGAME, "Ne5 Nxe5"));
     assert!(total(&forced) * 2 < total(&open));

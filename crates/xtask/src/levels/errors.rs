@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::games::{Selection, turns};
+use super::games::{Selection, bands, turns};
 use super::judge::{self, Judge};
 
 /// The loss in win percentage that Lichess calls a blunder.
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(data: &Path, args: &Args) -> Result<()> {
-    let games = args.selection.games(data)?;
+    let games = args.selection.games(bands(data)?);
     let mut judge = Judge::start(&args.judge)?;
     println!("                 mean loss, win%             blunders, % of moves");
     println!("band positions   people  level  ratio        people  level  ratio");

@@ -38,52 +38,61 @@ pub struct Selection {
     /// The most positions to draw from each band.
     #[arg(long, default_value_t = 4000)]
     positions: usize,
-    /// Use the games set aside for calibration instead of the held-out ones. Not for `matching`.
+    /// Use the games set aside for calibration instead of the held-out ones.
     #[arg(long)]
     calibration: bool,
 }
 
-/// Of every ten games, eight train the model, one calibrates the levels and one is held out.
+/// Whole games, of which some train the model, some calibrate it and the rest are held out.
 #[derive(Default)]
-pub struct Lichess {
+pub struct Split {
     pub training: Vec<Record>,
     calibration: Vec<Record>,
     held_out: Vec<Record>,
 }
 
-pub fn lichess(data: &Path) -> Result<Lichess> {
-    let mut games = Lichess::default();
-    for (index, game) in read(&data.join("games/lichess-rated-bands.pgn.xz"))?.enumerate() {
-        let pace = pace(game.tags().get("Event").unwrap_or_default());
-        let Some(record) = Record::rated(&game, pace) else { continue };
-        match index % 10 {
-            0 => games.held_out.push(record),
-            1 => games.calibration.push(record),
-            _ => games.training.push(record),
+impl Split {
+    /// Of every `period` games, one is held out and one calibrates.
+    fn of(records: impl Iterator<Item = Option<Record>>, period: usize) -> Self {
+        let mut split = Self::default();
+        for (index, record) in records.enumerate() {
+            match index % period {
+                0 => split.held_out.extend(record),
+                1 => split.calibration.extend(record),
+                _ => split.training.extend(record),
+            }
         }
+        split
     }
-    // The file has repeats, and what was learnt must not be measured on.
-    let mut seen = HashSet::new();
-    for part in [&mut games.training, &mut games.calibration, &mut games.held_out] {
-        part.retain(|record| seen.insert(record.moves.clone()));
+
+    /// The files have repeats, and what was learnt must not be measured on.
+    fn without_repeats(mut self, seen: &mut HashSet<Vec<Move>>) -> Self {
+        for part in [&mut self.training, &mut self.calibration, &mut self.held_out] {
+            part.retain(|record| seen.insert(record.moves.clone()));
+        }
+        self
     }
-    Ok(games)
 }
 
-/// Games from another source than the training games, with no bullet and no repeats.
-pub fn strangers(data: &Path, count: usize) -> Result<Vec<Record>> {
-    let mut seen: HashSet<_> = lichess(data)?.training.into_iter().map(|it| it.moves).collect();
-    let games = read(&data.join("people/lichess-many-players.pgn.xz"))?;
-    let records = games.filter_map(|game| {
-        // Lichess names a speed by the length of a game of 40 moves.
-        let (base, increment) = time_control(&game)?;
-        match (base + 40 * increment).as_secs() {
-            ..180 => None,
-            180..480 => Record::rated(&game, Pace::Blitz),
-            _ => Record::rated(&game, Pace::Rapid),
-        }
-    });
-    Ok(records.filter(|record| seen.insert(record.moves.clone())).take(count).collect())
+/// As many games from each band of ratings, at all speeds.
+pub fn bands(data: &Path) -> Result<Split> {
+    let games = read(&data.join("games/lichess-rated-bands.pgn.xz"))?;
+    let records = games.map(|game| Record::rated(&game, pace(&game)));
+    Ok(Split::of(records, 10).without_repeats(&mut HashSet::new()))
+}
+
+/// Every rated game that may be learnt from. Those set aside are by many players, mostly rapid.
+pub fn people(data: &Path) -> Result<Split> {
+    let records = |name: &str| {
+        let games = read(&data.join(format!("people/lichess-{name}.pgn.xz")))?;
+        anyhow::Ok(games.map(|game| Record::rated(&game, pace(&game))))
+    };
+    let bands = bands(data)?;
+    let mut seen = bands.calibration.into_iter().chain(bands.held_out).map(|it| it.moves).collect();
+    let mut split = Split::of(records("many-players")?, 16);
+    split.training.extend(bands.training);
+    split.training.extend(records("few-players")?.chain(records("no-timecontrol")?).flatten());
+    Ok(split.without_repeats(&mut seen))
 }
 
 /// The time for the game, and the increment.
@@ -108,11 +117,13 @@ pub fn read(path: &Path) -> Result<impl Iterator<Item = Game> + use<>> {
         .filter(|game| *game.start() == Position::initial()))
 }
 
-fn pace(event: &str) -> Pace {
-    match event.split(' ').nth(1) {
-        Some("UltraBullet") => Pace::UltraBullet,
-        Some("Bullet") => Pace::Bullet,
-        Some("Blitz") => Pace::Blitz,
+/// Lichess names a speed by the length of a game of 40 moves. Where none is given, it is blitz.
+fn pace(game: &Game) -> Pace {
+    let seconds = time_control(game).map(|(base, increment)| (base + 40 * increment).as_secs());
+    match (game.tags().get("Event").and_then(|event| event.split(' ').nth(1)), seconds) {
+        (Some("UltraBullet"), _) | (_, Some(..30)) => Pace::UltraBullet,
+        (Some("Bullet"), _) | (_, Some(..180)) => Pace::Bullet,
+        (Some("Blitz"), _) | (_, Some(..480)) | (None | Some("?"), None) => Pace::Blitz,
         _ => Pace::Rapid,
     }
 }
@@ -134,9 +145,8 @@ pub fn turns(games: &[Record]) -> impl Iterator<Item = Turn<'_>> {
 }
 
 impl Selection {
-    pub fn games(&self, data: &Path) -> Result<Vec<Record>> {
-        let Lichess { calibration, held_out, .. } = lichess(data)?;
-        Ok(if self.calibration { calibration } else { held_out })
+    pub fn games(&self, split: Split) -> Vec<Record> {
+        if self.calibration { split.calibration } else { split.held_out }
     }
 
     /// A fixed random draw of the moves made by people in `band`. A larger draw extends it.

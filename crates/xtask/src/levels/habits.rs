@@ -33,7 +33,7 @@ struct Count {
 }
 
 pub fn run(data: &Path, args: &Args) -> Result<()> {
-    let people = games::lichess(data)?.training;
+    let people = games::bands(data)?.training;
     println!("level          moves far ahead   queen given, %   third idle check in a row, %");
     for &rating in &args.levels {
         let (mut theirs, mut ours) = (Count::default(), Count::default());

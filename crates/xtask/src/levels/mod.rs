@@ -11,6 +11,7 @@ mod matching;
 mod pace;
 mod speed;
 mod train;
+mod trainer;
 
 use std::path::PathBuf;
 
@@ -30,7 +31,7 @@ enum Command {
     /// Train the move model.
     Train(train::Args),
     /// How often the model and the levels choose the move that a person played.
-    Matching(games::Selection),
+    Matching(matching::Args),
     /// The levels' mean loss and blunder rate beside people's, judged by Stockfish.
     Errors(errors::Args),
     /// Play levels against the ones below them.
@@ -50,7 +51,7 @@ enum Command {
 pub fn run(Args { data, command }: Args) -> Result<()> {
     match command {
         Command::Train(args) => train::run(&data, &args),
-        Command::Matching(selection) => matching::run(&data, &selection),
+        Command::Matching(args) => matching::run(&data, &args),
         Command::Errors(args) => errors::run(&data, &args),
         Command::Ladder(args) => ladder::run(&args),
         Command::Endings(args) => endings::run(&args),

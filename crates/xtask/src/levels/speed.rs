@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::games::{Selection, Turn, turns};
+use super::games::{Selection, Turn, bands, turns};
 
 /// Each choice is timed this often and the best counts, to leave out the machine's other work.
 const TRIES: usize = 3;
 
 pub fn run(data: &Path, selection: &Selection) -> Result<()> {
-    let games = selection.games(data)?;
+    let games = selection.games(bands(data)?);
     println!("band  mean ms  most ms");
     for &band in &selection.bands {
         let times = selection.draw(turns(&games), band)?.into_iter().map(milliseconds);

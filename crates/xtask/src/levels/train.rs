@@ -1,61 +1,92 @@
-//! Fits the move model to people's moves, by cross-entropy and AdamW.
+//! Fits the move model to people's moves.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use tabiya_ai::opponent::model::{Encoder, Moment, Network, ROWS, Row, WIDTH, add_scaled, softmax};
+use tabiya_ai::opponent::model::Network;
 
 use super::games::{self, Turn};
+use super::trainer::Trainer;
+use crate::data;
 
-const BATCH: usize = 512;
-const LEARNING_RATE: f32 = 0.003;
-const WEIGHT_DECAY: f32 = 0.15;
-const REPORTS: usize = 20;
-/// Moves with a smaller error are learnt from only now and then, with this error.
-const SMALL_ERROR: f32 = 0.02;
-/// The share of positions shown without their last moves, as when play starts from a FEN.
-const WITHOUT_PAST: f32 = 0.01;
+const BATCH: usize = 1024;
+const REPORTS: u64 = 20;
+/// The masters' share of the positions at the start and at the end. They teach chess early on, and
+/// the rated games then teach the ratings.
+const MASTER_SHARE: (f32, f32) = (0.3, 0.04);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many positions to learn from, in thousands.
-    #[arg(long, default_value_t = 5000)]
-    thousands: usize,
+    /// How many times to go through the rated games.
+    #[arg(long, default_value_t = 3.0)]
+    passes: f32,
+    /// The share of the rated games to learn from.
+    #[arg(long, default_value_t = 1.0)]
+    share: f32,
+    /// Weights to start from, in place of random ones.
+    #[arg(long)]
+    from: Option<PathBuf>,
+    /// The learning rate at its height.
+    #[arg(long, default_value_t = 0.003)]
+    rate: f32,
+    /// AdamW's weight decay.
+    #[arg(long, default_value_t = 0.1)]
+    decay: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[arg(long, default_value = "assets/moves.bin")]
     out: PathBuf,
+    /// The state from which the same command goes on if it is interrupted.
+    #[arg(long, default_value = "target/moves.checkpoint")]
+    checkpoint: PathBuf,
 }
 
 pub fn run(data: &Path, args: &Args) -> Result<()> {
     let mut rng = Rng::with_seed(args.seed);
-    let (lichess, masters) = (games::lichess(data)?.training, games::masters(data)?);
-    let (mut lichess, mut masters) = (Deck::new(&lichess)?, Deck::new(&masters)?);
-    let mut trainer = Trainer::new(Network::untrained(&mut rng));
-    let batches = args.thousands * 1000 / BATCH;
+    let (mut people, masters) = (games::people(data)?.training, games::masters(data)?);
+    people.retain(|_| rng.f32() < args.share);
+    let (mut rated, mut masters) = (Deck::new(&people)?, Deck::new(&masters)?);
+    println!("{} rated games, {} positions", people.len(), rated.turns.len());
+    let first = args.from.as_deref().map(read).transpose()?;
+    let mut trainer = Trainer::new(first.unwrap_or_else(|| Network::untrained(&mut rng)));
+    if args.checkpoint.exists() {
+        trainer.load(&args.checkpoint)?;
+    }
+    let rated_per_batch = BATCH as f32 * (1.0 - MASTER_SHARE.0.midpoint(MASTER_SHARE.1));
+    let batches = (args.passes * rated.turns.len() as f32 / rated_per_batch) as u64;
     let mut losses = Vec::new();
     for batch in 0..batches {
-        // The masters' many games teach chess early on; the rated games then teach the ratings.
         let progress = batch as f32 / batches as f32;
-        let master_share = 0.95 - 0.85 * progress * progress;
-        for _ in 0..BATCH {
-            if rng.f32() < master_share {
-                trainer.learn(masters.draw(&mut rng), &mut rng);
-            } else {
-                losses.push(trainer.learn(lichess.draw(&mut rng), &mut rng));
-            }
+        let master_share = MASTER_SHARE.0 + progress * (MASTER_SHARE.1 - MASTER_SHARE.0);
+        let from_masters = (master_share * BATCH as f32) as usize;
+        // Batches before the checkpoint are dealt too, so that a resumed run sees the same moves.
+        let deal =
+            |nth| if nth < from_masters { masters.draw(&mut rng) } else { rated.draw(&mut rng) };
+        let (turns, mut chance): (Vec<_>, _) = ((0..BATCH).map(deal).collect(), rng.fork());
+        if batch < trainer.steps {
+            continue;
         }
+        let learnt: Vec<_> = turns.iter().map(|&turn| trainer.learn(turn, &mut chance)).collect();
+        losses.extend_from_slice(&learnt[from_masters..]);
         let warm_up = (progress * 100.0 + 0.01).min(1.0);
-        trainer.step(LEARNING_RATE * warm_up * (1.0 - progress));
-        if (batch + 1) % (batches / REPORTS).max(1) == 0 {
+        trainer.step(args.rate * warm_up * (1.0 - progress), args.decay);
+        if trainer.steps.is_multiple_of((batches / REPORTS).max(1)) {
             let loss = losses.iter().sum::<f32>() / losses.len() as f32;
             println!("{:3.0}%  loss on rated games {loss:.4}", 100.0 * progress);
             losses.clear();
+            trainer.save(&args.checkpoint)?;
         }
     }
-    std::fs::write(&args.out, trainer.network.to_bytes())
-        .with_context(|| format!("cannot write {}", args.out.display()))
+    data::write_whole(&args.out, &trainer.network.to_bytes())?;
+    Ok(fs::remove_file(&args.checkpoint)?)
+}
+
+/// The weights in a file.
+pub fn read(path: &Path) -> Result<Network> {
+    let network = Network::from_bytes(&data::read(path)?);
+    network.with_context(|| format!("{} is not a move model of this version", path.display()))
 }
 
 /// Deals every move once, in random order, before it deals any again.
@@ -75,69 +106,5 @@ impl<'a> Deck<'a> {
         self.left = self.left.checked_sub(1).unwrap_or(self.turns.len() - 1);
         self.turns.swap(self.left, rng.usize(..=self.left));
         self.turns[self.left]
-    }
-}
-
-struct Trainer {
-    network: Network,
-    gradient: Vec<Row>,
-    /// Adam's running means of the gradient and of its square.
-    mean: Vec<Row>,
-    square: Vec<Row>,
-}
-
-impl Trainer {
-    fn new(network: Network) -> Self {
-        let zeros = || vec![[0.0; WIDTH]; ROWS];
-        Self { network, gradient: zeros(), mean: zeros(), square: zeros() }
-    }
-
-    /// Adds one position to the gradient, and returns its loss.
-    fn learn(&mut self, turn: Turn, rng: &mut Rng) -> f32 {
-        let (mut moment, player) = (turn.moment(), turn.player());
-        if rng.f32() < WITHOUT_PAST {
-            moment = Moment::new(moment.position);
-        }
-        let encoder = Encoder::new(&moment);
-        let shared = encoder.context(player);
-        let context = self.network.context(&shared, player);
-        let moves = moment.position.legal_moves();
-        let features: Vec<_> = moves.iter().map(|&mv| encoder.features(mv)).collect();
-        let activations: Vec<_> =
-            features.iter().map(|own| self.network.forward(&context, own, player)).collect();
-        let mut shares: Vec<_> = activations.iter().map(|activation| activation.score).collect();
-        softmax(&mut shares);
-
-        let (mut loss, mut sum) = (0.0, [0.0; WIDTH]);
-        for (index, &mv) in moves.iter().enumerate() {
-            let mut error = shares[index];
-            if mv == turn.played() {
-                (loss, error) = (-error.max(1e-9).ln(), error - 1.0);
-            } else if error < rng.f32() * SMALL_ERROR {
-                continue;
-            } else {
-                error = error.max(SMALL_ERROR);
-            }
-            let (own, activation) = (&features[index], &activations[index]);
-            let inner = self.network.backward(own, activation, error, &mut self.gradient);
-            add_scaled(&mut sum, &inner, 1.0);
-        }
-        Network::backward_context(&shared, player, &sum, &mut self.gradient);
-        loss
-    }
-
-    fn step(&mut self, rate: f32) {
-        let [weights, gradient, mean, square] =
-            [&mut self.network.rows, &mut self.gradient, &mut self.mean, &mut self.square]
-                .map(|rows| rows.as_flattened_mut());
-        for (((weight, gradient), mean), square) in
-            weights.iter_mut().zip(gradient).zip(mean).zip(square)
-        {
-            // The tiny terms keep idle weights out of the slow subnormal numbers.
-            let gradient = std::mem::take(gradient) + 1e-12;
-            *mean += 0.1 * (gradient - *mean);
-            *square += 0.005 * (gradient * gradient - *square);
-            *weight -= rate * (*mean / (square.sqrt() + 0.01) + WEIGHT_DECAY * *weight);
-        }
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use tabiya_ai::unstable::network::{HIDDEN, MAX_WEIGHT};
 
 use super::model::Model;
-use super::sample::write_whole;
+use crate::data::write_whole;
 
 /// The start of a checkpoint; the digit is the format's version.
 const MAGIC: &[u8; 8] = b"TABIYAC1";

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tabiya_core::{Bitboard, Color, Position, Square};
 
+use crate::data::write_whole;
+
 /// The start of every shard; the digit is the format's version.
 const MAGIC: &[u8; 8] = b"TABIYAD1";
 
@@ -66,12 +68,4 @@ pub fn read_shard(path: &Path, samples: &mut Vec<Sample>) -> Result<()> {
     ensure!(rest.is_empty(), "{} is not a shard of this version", path.display());
     samples.extend(records.iter().copied().map(Sample));
     Ok(())
-}
-
-/// Writes a file whole or not at all, so that an interrupted run can go on.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_extension("partial");
-    fs::write(&partial, bytes)
-        .and_then(|()| fs::rename(&partial, path))
-        .with_context(|| format!("cannot write {}", path.display()))
 }

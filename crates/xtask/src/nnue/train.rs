@@ -7,7 +7,8 @@ use fastrand::Rng;
 
 use super::model::Model;
 use super::optimizer::Optimizer;
-use super::sample::{Sample, read_shard, shard_path, write_whole};
+use super::sample::{Sample, read_shard, shard_path};
+use crate::data::write_whole;
 
 /// A round shuffles so many shards together and trains on them once.
 const SHARDS_PER_ROUND: usize = 16;

@@ -4,6 +4,7 @@ use tabiya_core::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks,
 
 use super::{
     Moment, Player,
+    glance::{self, Glance},
     moment::Step,
     scene::{Pressure, Scene},
     tables::*,
@@ -18,6 +19,9 @@ pub struct Encoder<'a> {
     us: Color,
     scene: Scene,
     evaluation: i32,
+    /// The engine's evaluation, and what it makes of each move, best first.
+    standing: i32,
+    glances: Vec<Glance>,
     /// 0 in the opening, 1 in the middlegame and 2 in the ending.
     stage: usize,
     at_home: usize,
@@ -45,7 +49,8 @@ impl<'a> Encoder<'a> {
         let stage = if classical::phase(position) <= 10 { 2 } else { usize::from(at_home < 19) };
         let us = position.turn();
         let evaluation = classical::evaluate(position);
-        Self { moment, us, scene: Scene::new(position, us), evaluation, stage, at_home }
+        let (scene, (standing, glances)) = (Scene::new(position, us), glance::glances(position));
+        Self { moment, us, scene, evaluation, standing, glances, stage, at_home }
     }
 
     /// The features that all the moves share.
@@ -64,13 +69,24 @@ impl<'a> Encoder<'a> {
         out.add(TENSION, [position.is_check().into(), at_stake(ours), at_stake(theirs)]);
         for (age, step) in self.recent().filter(|&(age, _)| age < 2) {
             out.add(RECENT, [age, step.role.index(), victim(step)]);
+            out.add(RECENT_SQUARE, [age, relative(us, step.to)]);
         }
+        let may_castle = |color| !(position.castling_rooks() & position.by_color(color)).is_empty();
+        out.add(CASTLING, [may_castle(us).into(), may_castle(!us).into()]);
+        let settled = |rank: usize| self.glances.get(rank).map_or(0, |glance| glance.settled);
+        out.add(PROSPECTS, [signed_bucket(settled(0), &[25, 60, 120, 200, 320, 500, 900])]);
+        let lead = bucket(settled(0) - settled(1), &[10, 30, 70, 150, 300]);
+        out.add(URGENCY, [lead, glance::is_mate_threatened(position).into()]);
         out
     }
 
-    /// The features of the legal move `mv`.
-    pub fn features(&self, mv: Move) -> Features {
-        let position = &self.moment.position;
+    /// Each legal move, with its own features.
+    pub fn moves(&self) -> impl Iterator<Item = (Move, Features)> {
+        self.glances.iter().enumerate().map(|(rank, it)| (it.mv, self.features(rank, it)))
+    }
+
+    fn features(&self, rank: usize, glance: &Glance) -> Features {
+        let (position, mv) = (&self.moment.position, glance.mv);
         let step = Step::new(position, mv);
         let after = position.play_unchecked(mv);
         let arrived = Piece::new(self.us, mv.promotion().unwrap_or(step.role));
@@ -93,7 +109,23 @@ impl<'a> Encoder<'a> {
         self.kings(&trial, &mut out);
         self.strategy(&trial, &mut out);
         self.attention(&trial, &mut out);
+        self.judgement(&trial, rank, glance, &mut out);
         out
+    }
+
+    fn judgement(&self, trial: &Trial, rank: usize, glance: &Glance, out: &mut Features) {
+        let &Glance { at_once, settled, allows_mate, threatens_mate, .. } = glance;
+        let (best, captures) = (self.glances[0].settled, trial.step.captured.is_some().into());
+        let steps = [1, 6, 12, 20, 30, 42, 56, 75, 100, 135, 180, 250, 350, 500, 800];
+        out.add(SHORTFALL, [captures, self.stage, bucket(best - settled, &steps)]);
+        out.add(RANK, [captures, bucket(rank as i32, &[1, 2, 3, 4, 6, 9, 13, 20])]);
+        let steps = [5, 12, 22, 35, 55, 85, 130, 220];
+        out.add(LOOKS, [captures, signed_bucket(at_once - self.standing, &steps)]);
+        out.add(REFUTED, [captures, signed_bucket(at_once - settled, &[1, 30, 80, 160, 300])]);
+        out.add(RESULT, [signed_bucket(settled, &[30, 90, 200, 400])]);
+        if allows_mate || threatens_mate {
+            out.add(MATE_IN_ONE, [allows_mate.into(), threatens_mate.into(), trial.outcome]);
+        }
     }
 
     fn geometry(&self, &Trial { mv, step, role, .. }: &Trial, out: &mut Features) {
@@ -122,6 +154,12 @@ impl<'a> Encoder<'a> {
         let nears = |king| signed_bucket(distance(step.from, king) - distance(step.to, king), &[1]);
         out.add(APPROACH, [self.is_ending(), role, nears(their_king), nears(our_king)]);
         out.add(NEAR_OUR_KING, [role, distance(step.to, our_king) as usize]);
+        let others = position.occupied() ^ step.from;
+        for (square, piece) in pieces_on(position, attacks::king(step.to) & others) {
+            let (files, ranks) = self.offset(step.to, square, 1);
+            let theirs = (piece.color != self.us).into();
+            out.add(NEIGHBOUR, [role, files, ranks, theirs, piece.role.index()]);
+        }
     }
 
     fn material(&self, trial: &Trial, out: &mut Features) {

@@ -3,6 +3,7 @@
 //! Public only for the trainer in `xtask`. Nothing here is stable.
 
 mod features;
+mod glance;
 mod moment;
 mod network;
 mod scene;

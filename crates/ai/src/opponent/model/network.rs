@@ -11,8 +11,8 @@ use tabiya_core::Move;
 use super::{Encoder, Features, Moment, Player, tables::FEATURES};
 
 /// The width of the first layer.
-pub const WIDTH: usize = 64;
-const UNITS: usize = 16;
+pub const WIDTH: usize = 128;
+const UNITS: usize = 24;
 /// Added to the first layer in proportion to the skill.
 const SKILL_ROW: usize = FEATURES;
 /// The weights of the second layer's units, then of a direct path to the score, then of a direct
@@ -22,7 +22,7 @@ const UPPER_ROWS: usize = SKILL_ROW + 1;
 pub const ROWS: usize = UPPER_ROWS + UNITS + 2;
 
 /// The format's name and version. Each row follows as a little-endian `f32` scale and signed bytes.
-const HEADER: &[u8] = b"Tabiya moves 1\n";
+const HEADER: &[u8] = b"Tabiya moves 2\n";
 
 /// One feature's weights, or one unit's.
 pub type Row = [f32; WIDTH];
@@ -54,7 +54,7 @@ impl Network {
 
     /// Random weights to start training from.
     pub fn untrained(rng: &mut fastrand::Rng) -> Self {
-        let spread = |row| if row < FEATURES { 0.04 } else { 0.4 };
+        let spread = |row| if row < FEATURES { 0.04 } else { 0.2 };
         let rows = (0..ROWS).map(|row| array::from_fn(|_| (rng.f32() - 0.5) * spread(row)));
         Self { rows: rows.collect() }
     }
@@ -63,9 +63,8 @@ impl Network {
     pub fn predict(&self, moment: &Moment, player: Player) -> Vec<(Move, f32)> {
         let encoder = Encoder::new(moment);
         let context = self.context(&encoder.context(player), player);
-        let moves = moment.position.legal_moves();
-        let score = |&mv| self.forward(&context, &encoder.features(mv), player).score;
-        let mut shares: Vec<_> = moves.iter().map(score).collect();
+        let score = |(mv, own)| (mv, self.forward(&context, &own, player).score);
+        let (moves, mut shares): (Vec<_>, Vec<_>) = encoder.moves().map(score).unzip();
         softmax(&mut shares);
         let mut prediction: Vec<_> = moves.into_iter().zip(shares).collect();
         prediction.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -168,11 +167,13 @@ pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
 
 fn dot(a: &Row, b: &Row) -> f32 {
     // Separate sums, since the compiler may not reorder one sum into vector lanes.
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+    let mut lanes = [0.0; 16];
+    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
         lanes = array::from_fn(|i| lanes[i] + a[i] * b[i]);
     }
-    lanes.iter().sum()
+    let fours: [f32; 4] =
+        array::from_fn(|i| lanes[i] + lanes[i + 4] + (lanes[i + 8] + lanes[i + 12]));
+    fours[0] + fours[2] + (fours[1] + fours[3])
 }
 
 #[cfg(test)]
@@ -189,7 +190,7 @@ mod tests {
         let moment = Moment::new(Position::initial());
         let encoder = Encoder::new(&moment);
         let shared = encoder.context(PLAYER);
-        let own = encoder.features(moment.position.parse_uci("g1f3").unwrap());
+        let (_, own) = encoder.moves().next().unwrap();
         let forward = |net: &Network| net.forward(&net.context(&shared, PLAYER), &own, PLAYER);
 
         let mut gradient = vec![[0.0; WIDTH]; ROWS];

@@ -14,6 +14,7 @@ impl Features {
     }
 
     /// Adds a cell of `table`. An index past the end of its axis counts as the last.
+    #[inline(always)]
     pub(super) fn add<const N: usize>(&mut self, table: Table<N>, cell: [usize; N]) {
         let axes = table.shape.into_iter().zip(cell);
         let offset = axes.fold(0, |offset, (size, index)| offset * size + index.min(size - 1));
@@ -65,6 +66,13 @@ tables! { 0;
     TENSION [FLAG, STAKE, STAKE];
     /// Which step back, the piece that moved, and what it took.
     RECENT [2, ROLE, ROLE];
+    RECENT_SQUARE [2, SQUARE];
+    /// Whether we may still castle, and they.
+    CASTLING [FLAG, FLAG];
+    /// The best move's score at a glance.
+    PROSPECTS [15];
+    /// Its lead over the next, and whether mate is threatened.
+    URGENCY [6, FLAG];
 
     // The move's geometry.
     FROM [FLAG, ROLE, SQUARE];
@@ -80,6 +88,8 @@ tables! { 0;
     /// Whether it moves away, stays level or comes closer, to their king and to ours.
     APPROACH [FLAG, ROLE, 3, 3];
     NEAR_OUR_KING [ROLE, 5];
+    /// For each piece next to the square reached: files and ranks from it, whose it is, and what.
+    NEIGHBOUR [ROLE, 2, 3, FLAG, ROLE];
 
     // Material.
     CAPTURE [ROLE, ROLE, OUTCOME];
@@ -134,4 +144,18 @@ tables! { 0;
     FOLLOWS [4, 8, FLAG, OUTCOME];
     /// The last piece moved and what it took, when this move takes it.
     TAKES_LAST [ROLE, ROLE, OUTCOME];
+
+    // The engine's glance. The first flag of each is whether the move captures.
+    /// How far its settled score falls short of the best move's.
+    SHORTFALL [FLAG, STAGE, 16];
+    /// How many moves score better.
+    RANK [FLAG, 9];
+    /// The change in the score, if nothing were taken in reply.
+    LOOKS [FLAG, 17];
+    /// How much of that score the captures take away.
+    REFUTED [FLAG, 11];
+    /// The settled score itself.
+    RESULT [9];
+    /// Whether it allows a mate in one, and threatens one.
+    MATE_IN_ONE [FLAG, FLAG, OUTCOME];
 }
