@@ -104,14 +104,24 @@ impl Analyser<'_> {
         best: Move,
         nodes: u64,
     ) -> Result<Option<Line>, EngineError> {
-        let mut others = request.clone();
-        others.only =
-            request.position().legal_moves().into_iter().filter(|&mv| mv != best).collect();
-        if others.only.is_empty() {
+        self.best_of(request, |mv| mv != best, nodes)
+    }
+
+    /// The best line that starts with a move that `is_wanted`.
+    pub fn best_of(
+        &mut self,
+        request: &Request,
+        is_wanted: impl Fn(Move) -> bool,
+        nodes: u64,
+    ) -> Result<Option<Line>, EngineError> {
+        let mut some = request.clone();
+        some.only =
+            request.position().legal_moves().into_iter().filter(|&mv| is_wanted(mv)).collect();
+        if some.only.is_empty() {
             return Ok(None);
         }
         // Some engines pay no heed to the list of moves.
-        Ok(Some(self.search(&others, nodes)?.best).filter(|line| line.moves[0] != best))
+        Ok(Some(self.search(&some, nodes)?.best).filter(|line| is_wanted(line.moves[0])))
     }
 }
 
@@ -122,7 +132,7 @@ pub(super) fn after(request: &Request, moves: &[Move]) -> Request {
     next
 }
 
-fn is_drawn(request: &Request) -> bool {
+pub(super) fn is_drawn(request: &Request) -> bool {
     let position = request.position();
     let occurrences = request.positions().filter(|it| it.hash() == position.hash()).count();
     Status::of(&position, occurrences).is_draw()

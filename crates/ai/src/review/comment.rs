@@ -3,7 +3,7 @@
 use tabiya_core::{Brush, Move, Shape};
 
 use super::analysis::{Analyser, Analysis, after};
-use super::explain::{Comparison, Threat};
+use super::explain::{Account, Comparison, Threat};
 use super::measure::win_percent;
 use super::sequence::Step;
 use super::{Explanation, Judgement, Kind, Odds, assessment};
@@ -24,8 +24,8 @@ pub(super) struct Comment {
 
 impl Comment {
     /// `comparison` must have a best move.
-    pub fn blame(judgement: Judgement, comparison: &Comparison) -> Self {
-        let (account, best) = (comparison.explain(), &comparison.best.steps[0]);
+    pub fn blame(judgement: Judgement, comparison: &Comparison, account: Account) -> Self {
+        let best = &comparison.best.steps[0];
         let (mut sentences, mut shapes) = (vec![account.sentence], account.arrows);
         if !account.names_best_move {
             sentences.push(format!("{} was best.", best.san()));
@@ -73,7 +73,7 @@ pub(super) fn search_threats(
     nodes: u64,
 ) -> Result<(), EngineError> {
     comparison.was_threatened = was_threatened(analyser, request, comparison, nodes)?;
-    if comparison.explain().explanation.is_some() {
+    if comparison.weighty_account().is_some() {
         return Ok(());
     }
     for (kind, before) in [(Kind::Allows, &[comparison.played.mv][..]), (Kind::Misses, &[])] {

@@ -116,7 +116,7 @@ impl Finding {
         let request = request_at(game, parent);
         let comparison = compare(&mut Analyser { engine, stop }, &request, mv, NODES_TO_EXPLAIN)?;
         if comparison.fault().is_some() && !stop.is_stopped() {
-            let comment = Comment::blame(self.judgement, &comparison);
+            let comment = Comment::blame(self.judgement, &comparison, comparison.explain());
             self.text = comment.sentences.join(" ");
             self.explanation = comment.explanation;
             (self.better_line, self.punishing_line) = (comment.better_line, comment.punishing_line);

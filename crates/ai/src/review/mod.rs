@@ -24,6 +24,7 @@ mod analysis;
 mod annotate;
 mod assessment;
 mod comment;
+mod doubt;
 mod explain;
 mod finding;
 mod judgement;

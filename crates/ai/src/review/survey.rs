@@ -1,23 +1,28 @@
 //! Searching a whole game: quickly at every position, closely where the score moves, and then for
 //! what it takes to comment on the moves that stand out.
 
-use tabiya_core::{Game, NodeId, Score, Status};
+use tabiya_core::{Game, NodeId, Score, Status, exchange};
 
-use super::Depth;
 use super::analysis::{Analyser, Analysis};
 use super::comment::{Comment, search_threats};
+use super::doubt::{self, Check};
 use super::explain::Comparison;
+use super::measure::win_percent;
 use super::odds::Prediction;
 use super::sequence::Step;
 use super::workers::Workers;
+use super::{Depth, Judgement};
 use crate::control::hangs;
 use crate::endgame::{Ending, Tables};
 use crate::{Engine, EngineError, Line, Request, Stop};
 
-const QUICK_NODES: u64 = 5_000;
-const CLOSE_NODES: u64 = 36_000;
+const QUICK_NODES: u64 = 7_000;
+const CLOSE_NODES: u64 = 32_000;
 /// In place of a close search, where only the line is in doubt and not the judgement.
 const PLAIN_NODES: u64 = 14_000;
+/// Around a mistake whose reason is in doubt, and for the check that raises the doubt.
+const DOUBT_NODES: u64 = 80_000;
+const CHECK_NODES: u64 = 14_000;
 /// For a threat, or a move that another player might have chosen.
 const SIDE_NODES: u64 = 2_000;
 /// The change of win%, up or down, that earns a move a close search: a little under an inaccuracy.
@@ -64,7 +69,7 @@ impl<'a> Survey<'a> {
         let mut workers = Workers::new(engines, stop, progress);
 
         let quick = |analyser: &mut Analyser, index| survey.search_quickly(analyser, index);
-        for (index, analysis) in workers.run(&vec![true; count], 0.3, quick)? {
+        for (index, analysis) in workers.run(&vec![true; count], 0.2, quick)? {
             survey.analyses[index] = analysis;
         }
 
@@ -77,7 +82,7 @@ impl<'a> Survey<'a> {
                 break;
             }
             let close = |analyser: &mut Analyser, index| survey.search_closely(analyser, index);
-            for (index, analysis) in workers.run(&wanted, 0.7, close)? {
+            for (index, analysis) in workers.run(&wanted, 0.5, close)? {
                 (survey.analyses[index], examined[index]) = (analysis, true);
             }
             survey.learn_from_players(&examined);
@@ -86,7 +91,6 @@ impl<'a> Survey<'a> {
             return Ok(None);
         }
 
-        let comment = |analyser: &mut Analyser, index| survey.comment(analyser, index);
         // The tables see what the engine does not.
         let is_exact = |at: usize| {
             let position = game[survey.nodes[at]].position();
@@ -94,9 +98,21 @@ impl<'a> Survey<'a> {
                 || Tables::global().probe(position).is_some()
         };
         let wanted: Vec<_> = (0..count).map(|at| examined[at] || is_exact(at)).collect();
-        for (index, comment) in workers.run(&wanted, 0.9, comment)? {
-            survey.comments[index] = comment;
+        let doubted = survey.comment_on(&wanted, &mut workers)?;
+
+        let deepened: Vec<_> =
+            (0..count).map(|at| doubted[at] || at > 0 && doubted[at - 1]).collect();
+        let deep =
+            |analyser: &mut Analyser, index| survey.search_with(analyser, index, DOUBT_NODES);
+        for (index, analysis) in workers.run(&deepened, 0.7, deep)? {
+            survey.analyses[index] = analysis;
         }
+        survey.learn_from_players(&deepened);
+        let changed: Vec<_> =
+            (0..count).map(|at| deepened[at..].iter().take(2).any(|&is| is)).collect();
+        let wanted: Vec<_> =
+            (0..count).map(|at| changed[at] && (wanted[at] || deepened[at])).collect();
+        survey.comment_on(&wanted, &mut workers)?;
         if stop.is_stopped() {
             return Ok(None);
         }
@@ -129,6 +145,15 @@ impl<'a> Survey<'a> {
         let Some(request) = self.request(index) else { return Ok(self.analyses[index].clone()) };
         let nodes = QUICK_NODES * self.scale;
         let mut analysis = analyser.search(&request, nodes)?;
+        // So short a search can pass over a free capture, which no player would forgive.
+        let (position, found) = (request.position(), analysis.best_move());
+        if found.is_some_and(|mv| position.captured(mv).is_none())
+            && let Some(capture) =
+                analyser.best_of(&request, |mv| exchange::of_move(&position, mv) > 0, nodes / 2)?
+            && win_percent(capture.score) > win_percent(analysis.best.score) + CLEARLY_BETTER
+        {
+            analysis.best = capture;
+        }
         if let Some(step) = self.praiseworthy(index, &analysis) {
             let odds = Prediction::of(self.game, &request).odds_of(step.mv);
             let least = if odds.is_hard() { SUSPECT_MARGIN_IF_HARD } else { SUSPECT_MARGIN };
@@ -145,8 +170,21 @@ impl<'a> Survey<'a> {
         analyser: &mut Analyser,
         index: usize,
     ) -> Result<Analysis, EngineError> {
+        self.search_with(
+            analyser,
+            index,
+            if self.is_plain(index) { PLAIN_NODES } else { CLOSE_NODES },
+        )
+    }
+
+    fn search_with(
+        &self,
+        analyser: &mut Analyser,
+        index: usize,
+        nodes: u64,
+    ) -> Result<Analysis, EngineError> {
         let Some(request) = self.request(index) else { return Ok(self.analyses[index].clone()) };
-        let nodes = self.scale * if self.is_plain(index) { PLAIN_NODES } else { CLOSE_NODES };
+        let nodes = self.scale * nodes;
         let mut analysis = analyser.search_line(&request, nodes)?;
         if let Some(step) = self.praiseworthy(index, &analysis)
             && self.analyses[index].second_best.is_some()
@@ -156,24 +194,47 @@ impl<'a> Survey<'a> {
         Ok(analysis)
     }
 
+    /// Comments on the `wanted` moves, and says for each move whether its reason is in doubt.
+    fn comment_on(
+        &mut self,
+        wanted: &[bool],
+        workers: &mut Workers,
+    ) -> Result<Vec<bool>, EngineError> {
+        let mut doubted = vec![false; wanted.len()];
+        let comment = |analyser: &mut Analyser, index| self.comment(analyser, index);
+        for (index, (comment, check)) in workers.run(wanted, 0.4, comment)? {
+            (self.comments[index], doubted[index]) = (comment, check != Check::Holds);
+        }
+        Ok(doubted)
+    }
+
     fn comment(
         &self,
         analyser: &mut Analyser,
         index: usize,
-    ) -> Result<Option<Comment>, EngineError> {
-        let Some(played) = self.step(index) else { return Ok(None) };
+    ) -> Result<(Option<Comment>, Check), EngineError> {
+        let Some(played) = self.step(index) else { return Ok((None, Check::Holds)) };
         let (before, after) = (&self.analyses[index], &self.analyses[index + 1]);
         let mut comparison = Comparison::new(self.previous_step(index), played, before, after);
         comparison.consult_tables(analyser.stop);
         let request = request_at(self.game, self.nodes[index]);
         let prediction = Prediction::of(self.game, &request);
         let Some(judgement) = comparison.fault() else {
-            return Ok(Comment::praise(&comparison, before, prediction.odds_of(played.mv)));
+            let praise = Comment::praise(&comparison, before, prediction.odds_of(played.mv));
+            return Ok((praise, Check::Holds));
         };
         let nodes = SIDE_NODES * self.scale;
         search_threats(analyser, &request, &mut comparison, 2 * nodes)?;
         let odds = Some(prediction.odds_of_better(analyser, &request, &comparison, nodes)?);
-        Ok(Some(Comment { odds, ..Comment::blame(judgement, &comparison) }))
+        let account = comparison.explain();
+        let check = match (&account.explanation, judgement) {
+            (Some(it), Judgement::Mistake | Judgement::Blunder) => {
+                doubt::check(analyser, &request, &comparison, it, CHECK_NODES * self.scale)?
+            }
+            _ => Check::Holds,
+        };
+        let account = if check == Check::Fails { comparison.bare_account() } else { account };
+        Ok((Some(Comment { odds, ..Comment::blame(judgement, &comparison, account) }), check))
     }
 
     /// The move from `index`, if it was the best, and of a kind that takes some finding.

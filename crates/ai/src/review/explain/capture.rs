@@ -1,10 +1,12 @@
 //! A line's first captures. What follows is too wild to count, so no more than that is claimed.
 
+use tabiya_core::exchange::stake;
+
 use super::quiet::Contrast;
 use super::{Account, Comparison};
 use crate::control::hangs;
 use crate::review::motif::{Tactic, the};
-use crate::review::sequence::lead;
+use crate::review::sequence::{Step, lead};
 use crate::review::{Kind, Reason};
 
 pub(super) fn allowed(comparison: &Comparison) -> Option<Account> {
@@ -25,15 +27,18 @@ fn bad_trade(comparison: &Comparison) -> Option<Tactic> {
     let (it, played) = (Contrast::new(comparison, Kind::Allows), &comparison.played);
     let [capture, answer, ..] = &it.line.steps[..] else { return None };
     let (given, won) = (played.role().name(), played.captured()?.name());
+    let is_second_pawn = played.prize() == 1
+        && answer.prize() == 1
+        && it.line.lead_at_lull(2) > lead(it.start, it.attacker);
+    let won = if is_second_pawn { "two pawns".to_owned() } else { format!("a {won}") };
     let is_bad = capture.captures_on(played.to())
         && capture.prize() >= played.prize() + 2
-        && answer.prize() == 0
-        && !hangs(&played.before, played.from())
+        && (answer.prize() == 0 || is_second_pawn)
+        && (!hangs(&played.before, played.from()) || comparison.saves(played.from()))
         && comparison.swing() >= 200;
-    let allowed =
-        format!("This gives up the {given} for a {won}, as {} takes back.", capture.san());
-    is_bad
-        .then(|| Tactic { allowed, ..it.tactic(Reason::LosingExchange, 0, "", played.to().into()) })
+    let allowed = format!("This gives up the {given} for {won}, as {} takes back.", capture.san());
+    let tactic = it.tactic(Reason::LosingExchange, 0, "", played.to().into());
+    is_bad.then_some(Tactic { allowed, payoff: usize::from(is_second_pawn), ..tactic })
 }
 
 /// Both sides take on different squares, and the one that began ends up a piece ahead.
@@ -59,15 +64,29 @@ fn free_capture(comparison: &Comparison, kind: Kind) -> Option<Tactic> {
     let in_return = played.prize() - if kind == Kind::Allows { best.prize() } else { 0 };
     let is_loose = hangs(&capture.before, square);
     let is_kept = match answer.prize() {
-        0 => is_loose || (prize == 1 && it.line.lead_at_lull(1) > it.line.lead_before(0)),
-        lost => is_loose && !answer.captures_on(square) && prize >= lost + 3,
+        // To decline an even trade is a matter of taste, and shows nothing.
+        0 => {
+            is_loose
+                || (stake(capture.role()) > prize
+                    && it.line.lead_at_lull(1) - it.line.lead_before(0) >= prize)
+        }
+        _ if !is_loose || answer.captures_on(square) => false,
+        // The answer takes something else, but that is less, or is taken back.
+        lost => {
+            let kept = it.line.lead_before(it.line.settled(1)) - it.line.lead_before(0);
+            prize >= lost + 3 || (kept >= 1 && comparison.swing() >= 80 * prize)
+        }
+    };
+    // To trade a piece is not to win it.
+    let comes_anyway = |step: &Step| {
+        step.captures_on(square) && (prize == 1 || !is_loose || hangs(&step.before, square))
     };
     let is_free = prize > in_return.max(0)
         && !played.captures_on(square)
         && capture.before.piece_at(square).is_some()
         && is_kept
         && comparison.swing() <= 400 * prize
-        && !it.other_attacks().take(3).any(|step| step.captures_on(square));
+        && !it.other_attacks().take(3).any(comes_anyway);
     let (reason, remark) = match (is_loose, prize) {
         (false, _) => (Reason::Combination, ", where taking back does not pay"),
         (true, 1) => (Reason::HangingPawn, ""),

@@ -15,6 +15,7 @@ use crate::review::{Kind, Reason};
 /// The plies beyond which a line is too unsure, and too long, to quote.
 const LATEST_TACTIC: usize = 4;
 const LONGEST_COMBINATION: usize = 9;
+const LONGEST_SLOW_GAIN: usize = 11;
 const LATEST_PROMOTION: usize = 10;
 
 pub(super) fn find(comparison: &Comparison) -> Option<Account> {
@@ -25,6 +26,21 @@ pub(super) fn find(comparison: &Comparison) -> Option<Account> {
     // The greater loss is the reason, unless the other is about as great and easier to see.
     let (gain, kind, tactic) = found.min_by_key(|(gain, ..)| gain.plies as i32 - 2 * gain.pawns)?;
     Some(comparison.tell(kind, tactic, gain.plies))
+}
+
+/// Material that goes too slowly for [`find`], where it is about as much as the scores differ by.
+pub(super) fn find_slow(comparison: &Comparison) -> Option<Account> {
+    let has_only_pawns = officers(&comparison.played.before).is_empty();
+    [Kind::Allows, Kind::Misses].into_iter().find_map(|kind| {
+        let ledger = Ledger::new(comparison, kind);
+        let gains = (1..=LONGEST_SLOW_GAIN).step_by(2).filter_map(|plies| ledger.gain(plies));
+        let mut gains = gains.filter(|gain| {
+            let is_worth_it = (gain.pawns >= 2 || gain.plies <= 5)
+                && comparison.swing() <= 150 + 150 * gain.pawns;
+            gain.returned == 0 && (is_worth_it || has_only_pawns)
+        });
+        gains.find_map(|gain| Some(comparison.tell(kind, ledger.combination(gain)?, gain.plies)))
+    })
 }
 
 /// Material that a line has won for good after so many plies.
@@ -115,13 +131,24 @@ impl<'a> Ledger<'a> {
             && self.comparison.swing() >= 200
     }
 
-    /// A pawn is not the reason why a game went from level to lost, unless there are only pawns.
+    /// Whether the punishing capture answers the better move too, and is not taken back there.
+    fn is_taken_anyway(&self) -> bool {
+        let Comparison { best, reply, .. } = self.comparison;
+        let ([_, there, next, ..], [here, ..]) = (&best.steps[..], &reply.steps[..]) else {
+            return false;
+        };
+        self.kind == Kind::Allows
+            && (there.mv, there.captured()) == (here.mv, here.captured())
+            && best.steps[0].prize() + next.prize() == 0
+    }
+
+    /// A pawn is not the reason why a game went from level to lost, unless little else is left.
     fn pawn_matters(&self) -> bool {
         let Comparison { before, after, played, .. } = self.comparison;
         let is_small_drop = win_percent(*before) - win_percent(*after) < 20.0;
         self.comparison.swing() <= 400
             || (is_small_drop && officers(&played.before).len() <= 4)
-            || officers(&played.before).is_empty()
+            || officers(&played.before).len() <= 2
     }
 
     /// Whether a player could follow the line this far. A pawn is not worth a long story.
@@ -158,6 +185,7 @@ impl<'a> Ledger<'a> {
                 let was_taken = self.kind == Kind::Misses
                     && tactic.payoff == 0
                     && played.captures_on(payoff.to());
+                let is_lost_anyway = tactic.payoff == 0 && self.is_taken_anyway();
                 let is_main = |gain: &Gain| {
                     main.is_none_or(|main| 2 * gain.pawns >= main.pawns || gain.total >= 3)
                 };
@@ -168,7 +196,10 @@ impl<'a> Ledger<'a> {
                 let won_before = line.lead_before(tactic.ply + 1) - line.lead_before(0);
                 let is_afterthought =
                     tactic.ply > 0 && tactic.payoff > tactic.ply && won_before >= 5;
-                ((!wins_piece || payoff.prize() >= 2) && !was_taken && !is_afterthought)
+                ((!wins_piece || payoff.prize() >= 2)
+                    && !was_taken
+                    && !is_lost_anyway
+                    && !is_afterthought)
                     .then_some((gain, tactic))
             });
         let unnamed = main.and_then(|main| Some((main, self.combination(main)?)));
@@ -200,6 +231,13 @@ impl<'a> Ledger<'a> {
         let (won, given) = self.net_captures(gain);
         let takes_main = |(_, step): &(usize, &Step)| step.captured() == won.first().copied();
         let (payoff, capture) = steps.iter().enumerate().step_by(2).rfind(takes_main)?;
+        // To take the same thing with another piece is not to miss it.
+        let was_taken = self.kind == Kind::Misses
+            && self.comparison.played.captures_on(capture.to())
+            && self.comparison.played.prize() + 2 <= stake(self.comparison.played.role());
+        if payoff == 0 && (was_taken || self.is_taken_anyway()) {
+            return None;
+        }
         let victim = line.origin(capture.to(), payoff);
         let promotes = steps.iter().any(|step| step.mv.promotion().is_some());
         let value = |roles: &[Role]| roles.iter().map(|role| stake(*role)).sum::<i32>();

@@ -5,6 +5,7 @@ mod draw;
 mod ending;
 mod exact;
 mod features;
+mod ground;
 pub(super) mod material;
 mod quiet;
 #[cfg(test)]
@@ -92,6 +93,11 @@ impl Comparison {
     }
 
     pub fn explain(&self) -> Account {
+        self.weighty_account().or_else(|| ground::find(self)).unwrap_or_else(|| self.bare_account())
+    }
+
+    /// Any reason that weighs more than ground gained.
+    pub fn weighty_account(&self) -> Option<Account> {
         let finders = [
             draw::at_once,
             exact::find,
@@ -101,14 +107,25 @@ impl Comparison {
             material::find,
             Self::quiet_or_capture,
             capture::missed,
+            material::find_slow,
             threat::find,
         ];
-        finders.iter().find_map(|find| find(self)).unwrap_or_else(|| Account {
+        finders.iter().find_map(|find| find(self))
+    }
+
+    /// Tells only of the score.
+    pub fn bare_account(&self) -> Account {
+        Account {
             sentence: assessment::change(self.played.before.turn(), self.before, self.after),
             arrows: Vec::new(),
             explanation: None,
             names_best_move: false,
-        })
+        }
+    }
+
+    /// Whether the tables show that the move changes the result.
+    pub fn is_exact(&self) -> bool {
+        self.slip.is_some()
     }
 
     /// What to show of the line that `kind` is about: all that the explanation needs, and never
@@ -158,6 +175,12 @@ impl Comparison {
             Some(allowed) if !allowed.names_best_move => Some(allowed),
             missed => capture::allowed(self).or(missed),
         }
+    }
+
+    /// Whether the better move takes the piece on `square` to where the line leaves it alone.
+    fn saves(&self, square: Square) -> bool {
+        matches!(&self.best.steps[..], [best, reply, ..]
+            if best.from() == square && !reply.captures_on(best.to()))
     }
 
     /// The centipawns that the move loses.

@@ -23,18 +23,18 @@ pub(super) type Finder = fn(&Contrast) -> Option<Tactic>;
 /// Each finder, with the most centipawns that it can account for. The weightiest come first.
 const FINDERS: [(Finder, i32); 14] = [
     (king_hunt, i32::MAX),
-    (sacrifice, 500),
+    (sacrifice, 560),
     (lost_castling, 500),
     (passed_pawn, i32::MAX),
     (broken_shelter, 700),
     (gathering_attack, 700),
     (rook_on_seventh, 400),
-    (pin, 300),
+    (pin, 380),
     (shut_in, 400),
-    (lost_time, 220),
-    (outpost, 300),
-    (weak_pawns, 180),
-    (bishop_pair, 200),
+    (lost_time, 260),
+    (outpost, 340),
+    (weak_pawns, 210),
+    (bishop_pair, 230),
     (queen_trade, 400),
 ];
 
@@ -48,13 +48,24 @@ pub(super) fn find(comparison: &Comparison) -> Option<Account> {
             if rank > 1 && contrast.gives_up_piece(tactic.payoff) {
                 return None;
             }
+            // What the better line brings only by its third move is not why it is better.
+            if rank > 1 && kind == Kind::Misses && tactic.ply > 2 {
+                return None;
+            }
             // What comes at once is more surely the point than what comes later.
             Some((rank + 2 * tactic.ply + 2 * usize::from(kind == Kind::Misses), kind, tactic))
         })
     });
     let (_, kind, tactic) = found.min_by_key(|&(rank, ..)| rank)?;
-    let plies = comparison.line(kind).settled(tactic.payoff + 1);
-    Some(comparison.tell(kind, tactic, plies))
+    let line = comparison.line(kind);
+    let plies = line.settled(tactic.payoff + 1);
+    let mut account = comparison.tell(kind, tactic, plies);
+    let lead = line.lead_before(plies).min(line.lead_at_lull(plies));
+    if lead > lead_of(&comparison.played.before, line.attacker()) {
+        account.sentence.pop();
+        account.sentence += &format!("; {} also wins material.", line.attacker());
+    }
+    Some(account)
 }
 
 /// A line in which the attacker may get something, beside the line in which it does not.
@@ -208,9 +219,13 @@ fn passed_pawn(it: &Contrast) -> Option<Tactic> {
     if ply > 2 * (advance(pawn, it.attacker) - 4) {
         return None;
     }
-    let effect = format!("after which {} has a passed pawn on {pawn}", it.attacker);
-    let mut tactic =
-        it.tactic(Reason::PassedPawn, ply, &effect, it.line.origin(pawn, ply + 1).into());
+    let origin = it.line.origin(pawn, ply + 1);
+    let effect = if best_passed_pawn(it.start, it.attacker) == Some(origin) {
+        format!("after which {}'s passed pawn has come as far as {pawn}", it.attacker)
+    } else {
+        format!("after which {} has a passed pawn on {pawn}", it.attacker)
+    };
+    let mut tactic = it.tactic(Reason::PassedPawn, ply, &effect, origin.into());
     if best_passed_pawn(&it.line.start, it.attacker) == Some(pawn) {
         tactic.allowed = format!("This gives {} a passed pawn on {pawn}.", it.attacker);
     }
@@ -267,7 +282,9 @@ fn rook_on_seventh(it: &Contrast) -> Option<Tactic> {
 
 fn outpost(it: &Contrast) -> Option<Tactic> {
     let (ply, step) = it.new_move(|step| {
-        step.role() == Role::Knight && is_outpost(&step.after, step.to(), it.attacker)
+        step.role() == Role::Knight
+            && step.captured().is_none()
+            && is_outpost(&step.after, step.to(), it.attacker)
     })?;
     let effect = format!("after which no pawn can drive the knight from {}", step.to());
     let stays = it.line.position(ply + 5).piece_at(step.to()) == step.after.piece_at(step.to());

@@ -338,3 +338,79 @@ fn a_passed_pawn_that_the_move_itself_makes_is_put_down_to_it() {
         "This gives White a passed pawn on f5.",
     );
 }
+
+#[test]
+fn a_piece_that_falls_slowly_is_still_the_reason() {
+    check(
+        "r2q1rk1/pp5p/2ppb1p1/5n2/3b1B2/P1NP2P1/1PP3BP/R2Q1R1K b -",
+        ("Qd7 Qe2 Rae8 Rae1 d5 Nd1 h6 c3 Bb6 d4 c5 g4 Nh4", 70),
+        (
+            "Ne3 Bxe3 Bxe3 Qe2 Qb6 Rxf8+ Rxf8 Nd1 d5 Nxe3 Qxb2 Re1 Bd7 c4 Qxe2 Rxe2 dxc4 dxc4 Be6 Kg1",
+            -334,
+        ),
+        Combination,
+        "This allows Bxe3 Bxe3 Qe2 Qb6 Rxf8+ Rxf8 Nd1 d5 Nxe3 Qxb2 Re1, winning a knight for a pawn.",
+    );
+}
+
+#[test]
+fn ground_is_named_where_nothing_else_is_lost() {
+    check(
+        "rnb1kbnr/pp3ppp/4p3/3q4/3p4/5N2/PPPN1PPP/R1BQKB1R w KQkq",
+        ("Bc4 Qd8 O-O Nf6 Nb3 Nc6 Nbxd4 Nxd4 Nxd4 a6", 40),
+        ("Nb3 e5 Be2 Nc6 O-O Be6 Re1 O-O-O Bd2", -70),
+        Activity,
+        "This allows e5, after which Black's pawns hold the centre.",
+    );
+    check(
+        "1r3rk1/2q2ppp/2p5/8/8/3P3P/P1Q2PP1/R4RK1 w -",
+        ("Rab1 h6 Rxb8 Rxb8 Rc1 Rb6 Kh1 Kh7 Kg1", 90),
+        ("Rfe1 Qf4 Qd1 h6 Qe2 Kh7 Qd1 Kg8 Qe2", -30),
+        Activity,
+        "This allows Qf4, bringing the queen into White's half.",
+    );
+}
+
+#[test]
+fn a_piece_given_for_a_pawn_is_not_a_pawn_missed() {
+    check(
+        "r5k1/1p1b1ppp/p3pn2/3P4/4P3/4qPP1/PP1NB2P/R3K1NR b KQ",
+        ("exd5 exd5 Rc8 Rd1 Rc2 Nf1 Qc5 Nd2 Nxd5", 550),
+        ("Nxd5 exd5 Bb5 Nb3 Bxe2 Nxe2 Qxf3 Rf1 Qxd5", 181),
+        LosingExchange,
+        "This gives up the knight for a pawn, as exd5 takes back.",
+    );
+}
+
+#[test]
+fn a_piece_that_the_better_move_leaves_too_is_not_the_reason() {
+    let account = compare(
+        "r1b4r/1p3Npp/p1nkp3/3p4/8/2P4P/3K2P1/R3RB2 b -",
+        ("Ke7 Nxh8 Bd7 Reb1 Rxh8 Rxb7 Ra8 Rb6 a5", -52),
+        ("Kc7 Nxh8 Bd7 Nf7 Rf8 Ng5 Rf2+ Re2 Rf5 Nf3", -346),
+    )
+    .explain();
+    assert!(!account.sentence.contains("rook on h8"), "{}", account.sentence);
+}
+
+#[test]
+fn a_declined_trade_of_pawns_wins_nothing() {
+    let account = compare(
+        "rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq",
+        ("exd5 Nf6 d4 Bg4 Be2 Bxe2 Qxe2 Qxd5", 78),
+        ("Qf3 dxe4 Qxe4 Nf6 Qa4+ Nc6 Nf3 e5", -67),
+    )
+    .explain();
+    assert!(!account.sentence.contains("does not pay"), "{}", account.sentence);
+}
+
+#[test]
+fn a_quiet_reason_does_not_hide_what_is_taken_on_the_way() {
+    check(
+        "r1b1k2r/p1pp1ppp/1p6/4P1q1/4P3/NP4PP/P1P5/R2QKB1R w KQkq",
+        ("Qd3 O-O Bg2 Ba6 Nc4 Bxc4 bxc4 Qxe5 O-O", 354),
+        ("h4 Qe3+ Be2 Qxg3+ Kd2 Qxe5 Bd3 O-O Qf3 d5", 167),
+        LostCastling,
+        "This allows Qe3+ Be2 Qxg3+ Kd2, after which White can no longer castle; Black also wins material.",
+    );
+}

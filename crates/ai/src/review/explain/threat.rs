@@ -14,7 +14,7 @@ use crate::review::{Kind, Reason};
 const LEAST_COST: i32 = 150;
 
 /// The most centipawns that missing a threat short of mate can account for.
-const MOST_MISSED: i32 = 300;
+const MOST_MISSED: i32 = 360;
 
 /// What the engine would do if the first move of one of the two lines went unanswered.
 pub(in crate::review) struct Threat {
@@ -71,7 +71,7 @@ impl Threat {
         let (blow, position, target) = (&self.blow, &step.after, self.blow.to());
         if matches!(self.score, Score::Mate(2..=4)) {
             return format!("threatening mate, starting with {}", blow.san());
-        } else if blow.after.is_check()
+        } else if (blow.after.is_check() && blow.prize() < 9)
             || blow.prize() < 3
             || blow.mv.promotion().is_some()
             || !hangs(position, target)
