@@ -108,11 +108,10 @@ impl<'a> Survey<'a> {
             survey.analyses[index] = analysis;
         }
         survey.learn_from_players(&deepened);
-        let changed: Vec<_> =
-            (0..count).map(|at| deepened[at..].iter().take(2).any(|&is| is)).collect();
-        let wanted: Vec<_> =
-            (0..count).map(|at| changed[at] && (wanted[at] || deepened[at])).collect();
-        survey.comment_on(&wanted, &mut workers)?;
+        // A comment rests on the position after its move too.
+        let is_stale =
+            |at: usize| deepened[at] || wanted[at] && deepened.get(at + 1) == Some(&true);
+        survey.comment_on(&(0..count).map(is_stale).collect::<Vec<_>>(), &mut workers)?;
         if stop.is_stopped() {
             return Ok(None);
         }

@@ -191,8 +191,7 @@ impl Worker<'_> {
             self.shared.table.prefetch(position.likely_hash_after(mv));
             let candidate = self.candidate(position, &context, mv, number);
             // Where most moves are mated, the defence may be one that looks poor.
-            let is_safe = !value::is_loss(outcome.score) && 2 * mated < searched;
-            if !K::ROOT && is_safe && picker.is_past_favourites() {
+            if !K::ROOT && 2 * mated < searched && picker.is_past_favourites() {
                 match node.prune_move(&candidate, window.alpha, &self.settings) {
                     Prune::Nothing => {}
                     Prune::ThisMove => continue,

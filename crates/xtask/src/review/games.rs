@@ -14,6 +14,7 @@ use tabiya_ai::{Engine, Limits, Request, Stop};
 use tabiya_core::{Game, NodeId, Score, pgn};
 
 use super::{Share, for_games};
+use crate::data::write_whole;
 
 /// They are in order of rating, so evenly spaced games cover every band.
 const GAMES_IN_FILE: usize = 10_000;
@@ -222,9 +223,8 @@ fn cached(path: Option<PathBuf>, make: impl FnOnce() -> Result<String>) -> Resul
     if let Ok(text) = fs::read_to_string(&path) {
         return Ok(text);
     }
-    let (text, unfinished) = (make()?, path.with_extension("part"));
+    let text = make()?;
     fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    fs::write(&unfinished, &text)?;
-    fs::rename(unfinished, path)?;
+    write_whole(&path, text.as_bytes())?;
     Ok(text)
 }

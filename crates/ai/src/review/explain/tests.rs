@@ -42,6 +42,12 @@ fn check(fen: &str, best: (&str, i32), played: (&str, i32), reason: Reason, sent
     assert_eq!(said, (Some(reason), sentence));
 }
 
+#[track_caller]
+fn check_omits(fen: &str, best: (&str, i32), played: (&str, i32), words: &str) {
+    let sentence = compare(fen, best, played).explain().sentence;
+    assert!(!sentence.contains(words), "{sentence}");
+}
+
 #[test]
 fn a_pawn_forks_king_and_knight() {
     check(
@@ -274,13 +280,12 @@ fn where_the_lines_show_nothing_no_reason_is_given() {
 
 #[test]
 fn a_piece_that_slides_along_its_pin_makes_no_pin() {
-    let account = compare(
+    check_omits(
         "8/2p3k1/2P3pp/p7/1bP2pPP/5P1K/5rB1/1R6 w -",
         ("Rd1 Bd2 g5 hxg5 hxg5 Kf7", -40),
         ("Kh2 Rc2 Rd1 Bd6 Kh3 Kf6", -194),
-    )
-    .explain();
-    assert!(!account.sentence.contains("pinning"), "{}", account.sentence);
+        "pinning",
+    );
 }
 
 #[test]
@@ -308,13 +313,12 @@ fn a_first_capture_is_named_however_wild_the_rest() {
 
 #[test]
 fn nothing_is_won_while_two_pieces_hang() {
-    let account = compare(
+    check_omits(
         "rn1qr1k1/ppp2pbp/3p1np1/3Np3/3PP1b1/3BBN2/PPP2PPP/R2QR1K1 w -",
         ("Nxf6+ Bxf6 d5 c6 Be2 cxd5 Qxd5", 39),
         ("h3 Bxf3 Nxf6+ Qxf6 dxe5 Qh4 Qd2 Bh5 Rf1 Nc6", -87),
-    )
-    .explain();
-    assert!(!account.sentence.contains("Qxf6 dxe5, winning"), "{}", account.sentence);
+        "Qxf6 dxe5, winning",
+    );
 }
 
 #[test]
@@ -384,24 +388,22 @@ fn a_piece_given_for_a_pawn_is_not_a_pawn_missed() {
 
 #[test]
 fn a_piece_that_the_better_move_leaves_too_is_not_the_reason() {
-    let account = compare(
+    check_omits(
         "r1b4r/1p3Npp/p1nkp3/3p4/8/2P4P/3K2P1/R3RB2 b -",
         ("Ke7 Nxh8 Bd7 Reb1 Rxh8 Rxb7 Ra8 Rb6 a5", -52),
         ("Kc7 Nxh8 Bd7 Nf7 Rf8 Ng5 Rf2+ Re2 Rf5 Nf3", -346),
-    )
-    .explain();
-    assert!(!account.sentence.contains("rook on h8"), "{}", account.sentence);
+        "rook on h8",
+    );
 }
 
 #[test]
 fn a_declined_trade_of_pawns_wins_nothing() {
-    let account = compare(
+    check_omits(
         "rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq",
         ("exd5 Nf6 d4 Bg4 Be2 Bxe2 Qxe2 Qxd5", 78),
         ("Qf3 dxe4 Qxe4 Nf6 Qa4+ Nc6 Nf3 e5", -67),
-    )
-    .explain();
-    assert!(!account.sentence.contains("does not pay"), "{}", account.sentence);
+        "does not pay",
+    );
 }
 
 #[test]
