@@ -16,9 +16,11 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     let (bishop_magics, bishop_attacks) = magic_table(&DIAGONAL, 9);
-    let (rook_magics, rook_attacks) = magic_table(&STRAIGHT, 12);
+    let [(file_magics, file_attacks), (rank_magics, rank_attacks)] =
+        STRAIGHT.map(|step| magic_table(&[step], 6));
     fs::write(out.join("bishop.bin"), bishop_attacks)?;
-    fs::write(out.join("rook.bin"), rook_attacks)?;
+    fs::write(out.join("file.bin"), file_attacks)?;
+    fs::write(out.join("rank.bin"), rank_attacks)?;
 
     let pawn =
         [1, -1].map(|up| each(|at| ray(at, (-1, up), FULL_BOARD) | ray(at, (1, up), FULL_BOARD)));
@@ -37,7 +39,8 @@ fn main() -> io::Result<()> {
         "Tables {{ pawn: {pawn:?}, knight: {knight:?}, king: {king:?}, \
          bishop_rays: {bishop_rays:?}, rook_rays: {rook_rays:?}, pawn_lines: {pawn_lines:?}, \
          bishop: Magic::for_each_square({bishop_magics:?}, &BISHOP_ATTACKS.0), \
-         rook: Magic::for_each_square({rook_magics:?}, &ROOK_ATTACKS.0), \
+         file: Magic::for_each_square({file_magics:?}, &FILE_ATTACKS.0), \
+         rank: Magic::for_each_square({rank_magics:?}, &RANK_ATTACKS.0), \
          line: {line:?}, between: {between:?} }}"
     );
     fs::write(out.join("tables.rs"), tables)

@@ -19,7 +19,9 @@ struct Tables {
     /// The rising diagonal, the falling one and the file through each square.
     pawn_lines: [[u64; 64]; 3],
     bishop: [Magic<512>; 64],
-    rook: [Magic<4096>; 64],
+    /// A rook's two lines apart take 64 KB, where together they would take 2 MB.
+    file: [Magic<64>; 64],
+    rank: [Magic<64>; 64],
     line: [[u64; 64]; 64],
     between: [[u64; 64]; 64],
 }
@@ -31,8 +33,10 @@ struct Aligned<T: ?Sized>(T);
 
 static BISHOP_ATTACKS: &Aligned<[u8]> =
     &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/bishop.bin")));
-static ROOK_ATTACKS: &Aligned<[u8]> =
-    &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/rook.bin")));
+static FILE_ATTACKS: &Aligned<[u8]> =
+    &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/file.bin")));
+static RANK_ATTACKS: &Aligned<[u8]> =
+    &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/rank.bin")));
 
 /// The squares that a pawn of this colour attacks.
 #[inline]
@@ -69,7 +73,7 @@ pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
 /// The squares that a rook attacks, up to and including the first occupied one each way.
 #[inline]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    TABLES.rook[square.index()].attacks(occupied)
+    TABLES.file[square.index()].attacks(occupied) | TABLES.rank[square.index()].attacks(occupied)
 }
 
 /// The attacks of a bishop and a rook together.
