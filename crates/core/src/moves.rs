@@ -31,8 +31,10 @@ impl Move {
     /// Passing the turn, which analysis uses and the rules do not allow.
     pub const NULL: Move = Move(0);
 
+    /// A move that is no castling, promotion or capture en passant. It may well be illegal.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) const fn normal(from: Square, to: Square) -> Move {
+    pub const fn normal(from: Square, to: Square) -> Move {
         Move(from as u16 | (to as u16) << 6)
     }
 

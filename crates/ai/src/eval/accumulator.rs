@@ -3,9 +3,10 @@
 //! All of it is inlined into the caller, where the compiler turns its loops into whichever vector
 //! instructions that caller has enabled.
 
-use tabiya_core::{Color, Move, Piece, Position, Role, Square};
+use arrayvec::ArrayVec;
+use tabiya_core::{Bitboard, Color, Move, Piece, Position, Role, Square};
 
-use super::network::{self, HIDDEN, Layer, NETWORK};
+use super::network::{self, HIDDEN, INPUTS, Layer, NETWORK, Weights, ZONES};
 
 type Placed = (Piece, Square);
 
@@ -32,15 +33,25 @@ struct Entry {
     change: Option<Change>,
 }
 
+/// The last board that was seen in one way, and its layer.
+#[derive(Clone)]
+struct Snapshot {
+    layer: Layer,
+    pieces: [[Bitboard; 6]; 2],
+}
+
 pub(super) struct Accumulators {
     entries: Vec<Entry>,
     top: usize,
+    /// By [`View::index`].
+    snapshots: Vec<Snapshot>,
 }
 
 impl Accumulators {
     pub fn new() -> Accumulators {
         let start = Entry { layers: [Layer([0; HIDDEN]); 2], ready: [false; 2], change: None };
-        Accumulators { entries: vec![start], top: 0 }
+        let empty = Snapshot { layer: NETWORK.hidden_bias, pieces: [[Bitboard::EMPTY; 6]; 2] };
+        Accumulators { entries: vec![start], top: 0, snapshots: vec![empty; View::COUNT] }
     }
 
     pub fn reset(&mut self) {
@@ -71,22 +82,24 @@ impl Accumulators {
         let mut total = 0_i32;
         let sides = [position.turn(), !position.turn()];
         for (color, weights) in sides.into_iter().zip(&NETWORK.output_weights[output]) {
-            self.update(View { color, king: position.king(color) }, position);
+            self.update(View::new(color, position.king(color)), position);
             total = total.wrapping_add(sum(&self.entries[self.top].layers[color.index()], weights));
         }
         NETWORK.score(output, total)
     }
 
-    /// Replays the changes since the last layer that is ready, or starts afresh if there is none
-    /// that sees the board the same way round.
+    /// Replays the changes since the last layer that is ready, or starts from a snapshot if there
+    /// is none that sees the board in the same way.
     #[inline(always)]
     fn update(&mut self, view: View, position: &Position) {
         let side = view.color.index();
         let mut base = self.top;
         while !self.entries[base].ready[side] {
-            if self.entries[base].change.is_none_or(|change| change.mirrors(view.color)) {
+            if self.entries[base].change.is_none_or(|change| change.alters_view(view.color)) {
+                let snapshot = &mut self.snapshots[view.index()];
+                view.catch_up(snapshot, position);
                 let entry = &mut self.entries[self.top];
-                entry.layers[side] = view.whole_board(position);
+                entry.layers[side] = snapshot.layer;
                 entry.ready[side] = true;
                 return;
             }
@@ -122,11 +135,11 @@ impl Change {
         Some(Change { from, to: (arrives, mv.king_destination()), extra })
     }
 
-    /// Whether this side's king crosses the middle, which changes every one of its inputs.
+    /// Whether this side's king leaves its zone, which changes the weights of all its inputs.
     #[inline]
-    fn mirrors(&self, color: Color) -> bool {
-        let half = |(_, square): Placed| square.file().index() / 4;
-        self.from.0 == Piece::new(color, Role::King) && half(self.from) != half(self.to)
+    fn alters_view(&self, color: Color) -> bool {
+        let view = |(_, king): Placed| View::new(color, king).index();
+        self.from.0 == Piece::new(color, Role::King) && view(self.from) != view(self.to)
     }
 }
 
@@ -134,27 +147,52 @@ impl Change {
 #[derive(Clone, Copy)]
 struct View {
     color: Color,
-    king: Square,
+    /// Counted from this side.
+    king: usize,
+    zone: &'static [Weights; INPUTS],
 }
 
 impl View {
+    const COUNT: usize = ZONES * 2 * 2;
+
     #[inline(always)]
-    fn weights(self, (piece, square): Placed) -> &'static [i16; HIDDEN] {
-        let kind = piece.role.index() + if piece.color == self.color { 0 } else { 6 };
-        let flip = 56 * self.color.index();
-        &NETWORK.input_weights[network::input(kind, square.index() ^ flip, self.king.index())].0
+    fn new(color: Color, king: Square) -> View {
+        let king = king.index() ^ (56 * color.index());
+        View { color, king, zone: &NETWORK.input_weights[network::zone(king)] }
+    }
+
+    /// The same for views that give every piece the same weights.
+    #[inline(always)]
+    fn index(self) -> usize {
+        (network::zone(self.king) * 2 + network::mirror(self.king) % 2) * 2 + self.color.index()
     }
 
     #[inline(always)]
-    fn whole_board(self, position: &Position) -> Layer {
-        let mut layer = NETWORK.hidden_bias;
-        for square in position.occupied() {
-            let Some(piece) = position.piece_at(square) else { continue };
-            for (neuron, weight) in layer.0.iter_mut().zip(self.weights((piece, square))) {
-                *neuron = neuron.wrapping_add(*weight);
+    fn weights(self, (piece, square): Placed) -> &'static Weights {
+        let kind = piece.role.index() + if piece.color == self.color { 0 } else { 6 };
+        &self.zone[network::input(kind, square.index() ^ (56 * self.color.index()), self.king)]
+    }
+
+    /// Brings a snapshot to `position`, which is mostly a few moves away.
+    #[inline(always)]
+    fn catch_up(self, snapshot: &mut Snapshot, position: &Position) {
+        let (mut gone, mut come) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
+        for color in Color::ALL {
+            for role in Role::ALL {
+                let (piece, now) = (Piece::new(color, role), position.pieces(color, role));
+                let then =
+                    std::mem::replace(&mut snapshot.pieces[color.index()][role.index()], now);
+                gone.extend((then & !now).into_iter().map(|at| self.weights((piece, at))));
+                come.extend((now & !then).into_iter().map(|at| self.weights((piece, at))));
             }
         }
-        layer
+        const NOTHING: &Weights = &[0; HIDDEN];
+        while !gone.is_empty() || !come.is_empty() {
+            let (gone, come) = (gone.pop().unwrap_or(NOTHING), come.pop().unwrap_or(NOTHING));
+            for (i, neuron) in snapshot.layer.0.iter_mut().enumerate() {
+                *neuron = neuron.wrapping_add(i16::from(come[i]) - i16::from(gone[i]));
+            }
+        }
     }
 
     #[inline(always)]
@@ -174,11 +212,12 @@ impl View {
 fn combine<const GONE: usize, const COME: usize>(
     before: &Layer,
     after: &mut Layer,
-    gone: [&[i16; HIDDEN]; GONE],
-    come: [&[i16; HIDDEN]; COME],
+    gone: [&Weights; GONE],
+    come: [&Weights; COME],
 ) {
     for (i, neuron) in after.0.iter_mut().enumerate() {
-        let less = gone.iter().fold(before.0[i], |sum, weights| sum.wrapping_sub(weights[i]));
-        *neuron = come.iter().fold(less, |sum, weights| sum.wrapping_add(weights[i]));
+        let less =
+            gone.iter().fold(before.0[i], |sum, weights| sum.wrapping_sub(weights[i].into()));
+        *neuron = come.iter().fold(less, |sum, weights| sum.wrapping_add(weights[i].into()));
     }
 }

@@ -1,4 +1,4 @@
-//! Endings in which a lead does not win. The network learnt from searches too shallow to know them.
+//! Endings in which a lead does not win. The network learnt from static scores, which do not know them.
 //!
 //! A rule need not be exact, since the search sees any quick win. It must be wide enough that the
 //! defender can stay within it, and leave some of the score so that the attacker still presses.

@@ -1,35 +1,56 @@
 //! The network's shape and weights, as the search and the trainer both know them.
 //!
 //! Each side sees the board from its own first rank, mirrored so that its king stands on files a
-//! to d. One input for each piece on each square feeds [`HIDDEN`] neurons a side; their clipped
-//! and squared values feed one of [`OUTPUTS`] outputs, chosen by the number of pieces.
+//! to d. One input for each piece on each square feeds [`HIDDEN`] neurons a side, by the weights
+//! of that king's [`zone`]. The neurons' clipped and squared values feed one of [`OUTPUTS`]
+//! outputs, chosen by the number of pieces.
 
 /// Six roles of the viewer and six of the other side, on 64 squares.
 pub const INPUTS: usize = 12 * 64;
+/// The parts of its half of the board that a king may stand in, each with weights of its own.
+pub const ZONES: usize = 8;
 /// The neurons of each side.
 pub const HIDDEN: usize = 768;
 /// The outputs to choose from.
 pub const OUTPUTS: usize = 8;
 
 /// The integer that stands for 1.0 in the hidden layer.
-pub const HIDDEN_ONE: i16 = 255;
+pub const HIDDEN_ONE: i16 = 160;
 /// The integer that stands for 1.0 in the output weights.
-pub const OUTPUT_ONE: i16 = 64;
-/// No weight is larger, so that a neuron times an output weight fits 16 bits.
-pub const MAX_WEIGHT: f32 = 1.98;
+pub const OUTPUT_ONE: i16 = 96;
+/// No output weight is larger, so that a neuron times one fits 16 bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 /// The centipawns that an output of 1.0 stands for.
 pub const CENTIPAWNS: i32 = 200;
 
 /// The start of a weights file; the digit is the format's version. Padded with zeros to 64 bytes,
-/// it is followed by the fields of `Network` in order, in little-endian 16-bit integers.
-pub const MAGIC: &[u8; 8] = b"TABIYAN1";
+/// it is followed by the fields of `Network` in order, in little-endian integers.
+pub const MAGIC: &[u8; 8] = b"TABIYAN2";
+
+/// The zone of the viewer's king, whose square is counted from the viewer's side. Zones are
+/// smaller where kings stand most often.
+#[inline]
+pub fn zone(king: usize) -> usize {
+    let file = (king ^ mirror(king)) % 4;
+    match king / 8 {
+        0 => file,
+        1 => 4 + file / 2,
+        2 => 6,
+        _ => 7,
+    }
+}
+
+/// What to exclusive-or squares with, so that the viewer's king stands on files a to d.
+#[inline]
+pub fn mirror(king: usize) -> usize {
+    if king % 8 < 4 { 0 } else { 7 }
+}
 
 /// The input for a piece. `kind` is its role's index, plus 6 if it is not the viewer's; `square`
 /// and the viewer's `king` are counted from the viewer's side.
 #[inline]
 pub fn input(kind: usize, square: usize, king: usize) -> usize {
-    let mirror = if king % 8 < 4 { 0 } else { 7 };
-    kind * 64 + (square ^ mirror)
+    kind * 64 + (square ^ mirror(king))
 }
 
 /// The output for a position with 2 to 32 pieces.
@@ -43,10 +64,13 @@ pub fn output(pieces: usize) -> usize {
 #[repr(C, align(64))]
 pub(super) struct Layer(pub [i16; HIDDEN]);
 
+/// What one input adds to the neurons. Single bytes keep all zones within reach of the CPU's caches.
+pub(super) type Weights = [i8; HIDDEN];
+
 #[repr(C)]
 pub(super) struct Network {
     header: [u8; 64],
-    pub input_weights: [Layer; INPUTS],
+    pub input_weights: [[Weights; INPUTS]; ZONES],
     pub hidden_bias: Layer,
     /// For the side to move, then for the other.
     pub output_weights: [[Layer; 2]; OUTPUTS],

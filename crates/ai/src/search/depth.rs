@@ -56,8 +56,15 @@ impl Worker<'_> {
             && matches!(stored.bound, Bound::Lower | Bound::Exact)
             && stored.depth >= node.depth - 3
             && !is_mate(stored.score);
-        if K::ROOT || node.depth < 6 || !is_trusted || !self.may_extend() {
+        if K::ROOT || !is_trusted || !self.may_extend() {
             return Ok(Singularity::Extend(0));
+        }
+        if node.depth < 6 {
+            // Too near the leaves to test: a move that refutes a position which looks bad is
+            // likely the only one.
+            let looks_bad = node.eval <= node.window.alpha - self.settings.rescue_margin;
+            let rescues = node.expects_cutoff && stored.bound == Bound::Lower && looks_bad;
+            return Ok(Singularity::Extend((rescues && !node.position.is_check()).into()));
         }
         let plies = node.depth * (1 + i32::from(node.was_pv && !K::PV));
         let mark = stored.score - plies * self.settings.singular_margin / 16;
@@ -92,8 +99,7 @@ impl Worker<'_> {
         let settings = &self.settings;
         let base = base_reduction(node.depth, candidate.number, settings);
         let is_outdone = candidate.is_quiet && !is_quiet(node.position, node.stored.mv);
-        // Where the evaluation has needed much correcting, the position is hard to judge.
-        let doubt = when(!node.position.is_check(), (node.eval - node.raw_eval).abs().min(128));
+        let has_failed = node.stored.bound != Bound::None && node.stored.score <= node.window.alpha;
         let reduction =
             if candidate.is_quiet { base } else { base / 2 - settings.reduction_capture }
                 + when(!K::PV, settings.reduction_scout)
@@ -101,10 +107,11 @@ impl Worker<'_> {
                 + when(!node.improving, settings.reduction_not_improving)
                 + when(is_outdone, settings.reduction_stored_capture)
                 + when(self.frames[self.ply].cutoffs > 2, settings.reduction_many_cutoffs)
+                + when(has_failed && !K::ROOT, settings.reduction_stored_failure)
                 - when(K::ROOT, settings.reduction_root)
                 - when(node.was_pv, settings.reduction_was_pv)
                 - when(next.is_check(), settings.reduction_check)
-                - doubt * settings.reduction_correction
+                - node.doubt() * settings.reduction_correction
                 - candidate.history * settings.reduction_history / 1024;
         reduction / 1024
     }
@@ -126,6 +133,11 @@ impl Worker<'_> {
 }
 
 impl Node<'_> {
+    /// Where the evaluation has needed much correcting, the position is hard to judge.
+    pub fn doubt(&self) -> i32 {
+        if self.position.is_check() { 0 } else { (self.eval - self.raw_eval).abs().min(128) }
+    }
+
     /// A node that matters but has no stored move is new, and cheaper to get to know a ply shallower.
     pub fn internal_iterative_reduction<K: Kind>(&self) -> i32 {
         let matters = !K::ROOT && (K::PV || self.expects_cutoff);

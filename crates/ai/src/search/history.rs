@@ -49,6 +49,8 @@ pub struct Butterfly(u16);
 pub struct Context {
     /// The squares that the other side attacks.
     threats: Bitboard,
+    /// For each role, those that a lesser piece attacks.
+    lesser: [Bitboard; 6],
     /// Where a pawn, a knight, a bishop, a rook and a queen would give check.
     checks: [Bitboard; 6],
     /// The moves one, two and four plies ago.
@@ -60,6 +62,7 @@ pub struct Context {
 impl Context {
     pub const NONE: Context = Context {
         threats: Bitboard::EMPTY,
+        lesser: [Bitboard::EMPTY; 6],
         checks: [Bitboard::EMPTY; 6],
         earlier: [PieceTo::NONE; 3],
         structure: 0,
@@ -68,17 +71,23 @@ impl Context {
     pub fn new(position: &Position, earlier: [PieceTo; 3]) -> Context {
         let (them, occupied) = (!position.turn(), position.occupied());
         let theirs = |role| position.pieces(them, role);
-        let mut threats =
-            attacks::pawns(them, theirs(Role::Pawn)) | attacks::king(position.king(them));
+        let by_pawns = attacks::pawns(them, theirs(Role::Pawn));
+        let mut by_minors = by_pawns;
         for from in theirs(Role::Knight) {
-            threats |= attacks::knight(from);
+            by_minors |= attacks::knight(from);
         }
-        for from in theirs(Role::Bishop) | theirs(Role::Queen) {
-            threats |= attacks::bishop(from, occupied);
+        for from in theirs(Role::Bishop) {
+            by_minors |= attacks::bishop(from, occupied);
         }
-        for from in theirs(Role::Rook) | theirs(Role::Queen) {
-            threats |= attacks::rook(from, occupied);
+        let mut by_rooks = by_minors;
+        for from in theirs(Role::Rook) {
+            by_rooks |= attacks::rook(from, occupied);
         }
+        let mut threats = by_rooks | attacks::king(position.king(them));
+        for from in theirs(Role::Queen) {
+            threats |= attacks::queen(from, occupied);
+        }
+        let lesser = [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY];
         let king = position.king(them);
         let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
         let checks = [
@@ -90,13 +99,20 @@ impl Context {
             Bitboard::EMPTY,
         ];
         let [white, black] = Color::ALL.map(|color| position.pieces(color, Role::Pawn));
-        Context { threats, checks, earlier, structure: mix(white, black) as u8 }
+        Context { threats, lesser, checks, earlier, structure: mix(white, black) as u8 }
     }
 
     /// Whether the moving piece itself gives check.
     #[inline]
     pub fn gives_check(&self, position: &Position, mv: Move) -> bool {
         position.role_at(mv.from()).is_some_and(|role| self.checks[role.index()].contains(mv.to()))
+    }
+
+    /// 1 for a move out of a lesser piece's attack, and -1 for a move into one.
+    #[inline]
+    pub fn escapes(&self, position: &Position, mv: Move) -> i32 {
+        let lesser = self.lesser[position.role_at(mv.from()).unwrap_or(Role::Pawn).index()];
+        i32::from(lesser.contains(mv.from())) - i32::from(lesser.contains(mv.to()))
     }
 
     #[inline]

@@ -65,6 +65,16 @@ impl Worker<'_> {
         }
     }
 
+    /// A reduced quiet move that was searched again gains if it held, and loses if not.
+    pub fn reward_second_look(&mut self, depth: i32, held: bool) {
+        let (frame, settings) = (&self.frames[self.ply - 1], &self.settings);
+        if frame.played_quiet.is_some() {
+            let bonus = bonus(settings.bonus_per_ply, depth) * settings.bonus_second_look / 16;
+            let bonus = if held { bonus } else { -bonus };
+            self.memory.history.reward_continuation(&frame.context, frame.played, bonus);
+        }
+    }
+
     /// The last move, if quiet, gains or loses as the evaluation has.
     #[inline(always)]
     pub fn reward_by_evaluation(&mut self, node: &Node) {

@@ -5,8 +5,9 @@ use tabiya_core::{Move, Position};
 
 use super::depth::Singularity;
 use super::history::Context;
-use super::picker::{self, Picker};
+use super::picker::{self, Favours, Picker};
 use super::pruning::Prune;
+use super::settings::Settings;
 use super::table::{Bound, Entry};
 use super::value::{self, DRAW, INFINITE, MAX_PLY, Window};
 use super::worker::{Searched, Worker};
@@ -85,7 +86,7 @@ impl Worker<'_> {
             self.frame().pv.clear();
         }
         if !K::ROOT {
-            if self.is_draw(position) {
+            if self.is_draw(position) || (window.beta <= DRAW && self.can_repeat(position)) {
                 return Ok(DRAW);
             }
             if let Some(score) = self.endgame_score(position) {
@@ -152,7 +153,8 @@ impl Worker<'_> {
             was_pv: K::PV || stored.was_pv,
             raw_eval,
             eval: eval.unwrap_or(-INFINITE),
-            improving: eval.is_some() && eval > last_turn,
+            improving: eval > last_turn
+                || eval > Some(window.beta + self.settings.improving_margin),
             excluded: Move::NULL,
         }
     }
@@ -178,7 +180,8 @@ impl Worker<'_> {
     pub fn search_moves<K: Kind>(&mut self, node: &Node) -> Searched {
         let (position, context) = (node.position, self.frame().context);
         let mut picker = Picker::all(node.stored.mv, self.frame().killer);
-        picker.favour_checks(self.settings.safe_check_order);
+        let Settings { safe_check_order: check, escape_order: escape, .. } = self.settings;
+        picker.favour(Favours { check, escape });
         let mut outcome = Outcome { score: -INFINITE, best: Move::NULL, failed: ArrayVec::new() };
         let (mut window, mut number, mut full_depth) = (node.window, 0, node.depth - 1);
         let (mut searched, mut mated) = (0, 0);
@@ -290,6 +293,7 @@ impl Worker<'_> {
                 depth -= i32::from(!K::ROOT && score < best + self.settings.shallower_margin);
                 if reduced < depth {
                     score = -self.negamax::<ScoutNode>(next, depth, scout, !node.expects_cutoff)?;
+                    self.reward_second_look(depth, score > window.alpha);
                 }
             }
         } else if !K::PV || !is_first {

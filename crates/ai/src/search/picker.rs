@@ -12,7 +12,6 @@ enum Stage {
     TableMove,
     GenerateNoisy,
     GoodNoisy,
-    Killer,
     GenerateQuiet,
     Quiet,
     BadNoisy,
@@ -28,13 +27,21 @@ const TAKEN: Key = Key::MIN;
 /// Taken off the key of a noisy move that loses material, which puts it below all others.
 const DEMOTION: Key = 1 << 30;
 
+/// What a quiet move adds to its history for its place in the order.
+#[derive(Clone, Copy, Default)]
+pub struct Favours {
+    /// For a check that loses nothing.
+    pub check: i32,
+    /// For leaving the attack of a lesser piece. Walking into one costs as much.
+    pub escape: i32,
+}
+
 pub struct Picker {
     stage: Stage,
     table_move: Move,
     killer: Move,
     wants_quiet: bool,
-    /// What a check that loses nothing adds to its history.
-    check_bonus: i32,
+    favours: Favours,
     /// If set, noisy moves that gain less are dropped. Otherwise the losing ones come last.
     least_gain: Option<i32>,
     /// The noisy moves, then the quiet ones.
@@ -58,7 +65,7 @@ impl Picker {
             table_move,
             killer,
             wants_quiet: true,
-            check_bonus: 0,
+            favours: Favours::default(),
             least_gain: None,
             moves: ArrayVec::new(),
             keys: ArrayVec::new(),
@@ -66,8 +73,8 @@ impl Picker {
         }
     }
 
-    pub fn favour_checks(&mut self, bonus: i32) {
-        self.check_bonus = bonus;
+    pub fn favour(&mut self, favours: Favours) {
+        self.favours = favours;
     }
 
     /// From now on picks only the noisy moves whose exchange gains this much.
@@ -85,48 +92,46 @@ impl Picker {
         matches!(self.stage, Stage::Quiet | Stage::BadNoisy)
     }
 
+    /// Each stage falls through to the next, which the CPU predicts better than one jump for all.
+    #[inline(always)]
     pub fn next(
         &mut self,
         position: &Position,
         history: &History,
         context: &Context,
     ) -> Option<Move> {
-        loop {
-            let (picked, next_stage) = match self.stage {
-                Stage::TableMove => (self.legal_table_move(position), Stage::GenerateNoisy),
-                Stage::GenerateNoisy => {
-                    self.generate(position, MoveKind::Noisy, |mv| {
-                        noisy_score(position, history, mv)
-                    });
-                    self.noisy = self.moves.len();
-                    (None, Stage::GoodNoisy)
-                }
-                Stage::GoodNoisy => match self.good_noisy(position, history) {
-                    None => (None, Stage::Killer),
-                    found => return found,
-                },
-                _ if !self.wants_quiet && self.stage != Stage::BadNoisy => (None, Stage::BadNoisy),
-                Stage::Killer => (self.legal_killer(position), Stage::GenerateQuiet),
-                Stage::GenerateQuiet => {
-                    let bonus = self.check_bonus;
-                    self.generate(position, MoveKind::Quiet, |mv| {
-                        let is_favoured = is_safe_check(position, context, mv);
-                        history.quiet(position, context, mv) + if is_favoured { bonus } else { 0 }
-                    });
-                    (None, Stage::Quiet)
-                }
-                Stage::Quiet => match self.take_best(self.noisy..self.keys.len(), TAKEN) {
-                    None => (None, Stage::BadNoisy),
-                    Some((mv, _)) if mv == self.killer => continue,
-                    Some((mv, _)) => return Some(mv),
-                },
-                Stage::BadNoisy => return self.take_best(0..self.noisy, TAKEN).map(|(mv, _)| mv),
-            };
-            self.stage = next_stage;
-            if picked.is_some() {
-                return picked;
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if let Some(mv) = self.legal_table_move(position) {
+                return Some(mv);
             }
         }
+        if self.stage == Stage::GenerateNoisy {
+            self.generate_noisy(position, history);
+            self.stage = Stage::GoodNoisy;
+        }
+        if self.stage == Stage::GoodNoisy {
+            if let Some(mv) = self.good_noisy(position, history) {
+                return Some(mv);
+            }
+            self.stage = Stage::GenerateQuiet;
+            if let Some(mv) = self.legal_killer(position) {
+                return Some(mv);
+            }
+        }
+        if self.wants_quiet && self.stage == Stage::GenerateQuiet {
+            self.generate_quiet(position, history, context);
+            self.stage = Stage::Quiet;
+        }
+        if self.wants_quiet && self.stage == Stage::Quiet {
+            while let Some((mv, _)) = self.take_best(self.noisy..self.keys.len(), TAKEN) {
+                if mv != self.killer {
+                    return Some(mv);
+                }
+            }
+        }
+        self.stage = Stage::BadNoisy;
+        self.take_best(0..self.noisy, TAKEN).map(|(mv, _)| mv)
     }
 
     fn legal_table_move(&self, position: &Position) -> Option<Move> {
@@ -137,8 +142,25 @@ impl Picker {
 
     fn legal_killer(&self, position: &Position) -> Option<Move> {
         let mv = self.killer;
-        let wanted = !mv.is_null() && mv != self.table_move && is_quiet(position, mv);
+        let is_new = !mv.is_null() && mv != self.table_move;
+        let wanted = self.wants_quiet && is_new && is_quiet(position, mv);
         (wanted && position.is_legal(mv)).then_some(mv)
+    }
+
+    #[inline(never)]
+    fn generate_noisy(&mut self, position: &Position, history: &History) {
+        self.generate(position, MoveKind::Noisy, |mv| noisy_score(position, history, mv));
+        self.noisy = self.moves.len();
+    }
+
+    #[inline(never)]
+    fn generate_quiet(&mut self, position: &Position, history: &History, context: &Context) {
+        let Favours { check, escape } = self.favours;
+        self.generate(position, MoveKind::Quiet, |mv| {
+            history.quiet(position, context, mv)
+                + escape * context.escapes(position, mv)
+                + if is_safe_check(position, context, mv) { check } else { 0 }
+        });
     }
 
     #[inline(always)]

@@ -33,7 +33,6 @@ impl Worker<'_> {
         if let Some(score) = node.reverse_futility(&self.settings) {
             return Ok(Some(score));
         }
-
         if let Some(score) = self.null_move(node)? {
             return Ok(Some(score));
         }
@@ -43,7 +42,8 @@ impl Worker<'_> {
     /// If passing the turn still reaches beta, a move will too, but for zugzwang.
     fn null_move(&mut self, node: &Node) -> Pruned {
         let (beta, surplus) = (node.window.beta, node.estimate() - node.window.beta);
-        let margin = self.settings.pass_margin - self.settings.pass_margin_per_ply * node.depth;
+        let margin = self.settings.pass_margin - self.settings.pass_margin_per_ply * node.depth
+            + self.settings.pass_unexpected * i32::from(!node.expects_cutoff);
         let is_promising = node.depth >= 3 && surplus >= 0 && node.eval >= beta + margin;
         let is_allowed = self.ply >= self.null_move_ply
             && self.earlier_moves([1]) != [PieceTo::NONE]
@@ -74,12 +74,17 @@ impl Worker<'_> {
         Ok(score? >= node.window.beta)
     }
 
-    /// A capture that beats beta by a margin in a shallow search will beat beta in a deep one.
+    /// A move that beats beta by a margin in a shallow search will beat beta in a deep one. The
+    /// table may know of one, or else the captures are tried.
     fn probcut(&mut self, node: &Node) -> Pruned {
+        let Entry { score, bound, depth, .. } = node.stored;
+        let far = node.window.beta + self.settings.probcut_stored_margin;
+        if bound == Bound::Lower && depth >= node.depth - 4 && score >= far && !is_mate(score) {
+            return Ok(Some(far));
+        }
         let margin = self.settings.probcut_margin - 40 * i32::from(node.improving);
         let raised = Window::below(node.window.beta + margin);
-        let known_short = node.stored.bound != Bound::None && node.stored.score < raised.beta;
-        if node.depth < 5 || known_short {
+        if node.depth < 5 || (bound != Bound::None && score < raised.beta) {
             return Ok(None);
         }
         let mut picker = Picker::all(node.stored.mv, Move::NULL);
@@ -121,7 +126,9 @@ impl Node<'_> {
     fn reverse_futility(&self, settings: &Settings) -> Option<i32> {
         let margin = (settings.surplus_per_ply + settings.surplus_per_square * self.depth)
             * self.depth
-            - settings.surplus_improving * i32::from(self.improving);
+            - settings.surplus_improving * i32::from(self.improving)
+            + settings.surplus_was_pv * i32::from(self.was_pv)
+            + self.doubt() * settings.surplus_correction / 64;
         let holds = self.depth <= 9 && self.estimate() - margin.max(20) >= self.window.beta;
         holds.then(|| self.estimate().midpoint(self.window.beta))
     }
@@ -139,7 +146,7 @@ impl Node<'_> {
             // Combinations run on checks, so those may give up more.
             let leeway = if candidate.gives_check { settings.check_loss } else { 0 };
             let victim = self.position.captured(candidate.mv).map_or(0, Role::value);
-            let hope = settings.capture_futility_margin + 100 * UNITS_PER_CENTIPAWN * victim;
+            let hope = settings.capture_futility_margin + settings.victim_per_pawn * victim;
             let hopeless = !candidate.gives_check && self.is_futile(depth, alpha - hope, settings)
                 || loses(
                     leeway + settings.capture_loss_per_ply * self.depth + candidate.history / 128,

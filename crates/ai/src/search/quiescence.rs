@@ -12,13 +12,15 @@ use super::worker::{Searched, Worker};
 
 /// If so many captures do not help, the lesser ones will not.
 const MAX_CAPTURES: usize = 3;
+/// With so few, any capture may turn a loss into a draw, whatever its victim is worth.
+const FEW_MEN: usize = 8;
 
 impl Worker<'_> {
     pub fn quiescence<K: Kind>(&mut self, position: &Position, mut window: Window) -> Searched {
         if K::PV {
             self.frame().pv.clear();
         }
-        if self.is_draw(position) {
+        if self.is_draw(position) || (window.beta <= DRAW && self.can_repeat(position)) {
             return Ok(DRAW);
         }
         if self.ply >= MAX_PLY - 1 {
@@ -41,6 +43,8 @@ impl Worker<'_> {
         if eval.is_some() {
             picker.only_gaining(-self.settings.quiescence_loss);
         }
+        let is_ending = position.occupied().len() <= FEW_MEN;
+        let need = if is_ending { 0 } else { self.settings.quiescence_need };
         let (mut best, mut tried) = (Move::NULL, 0);
         while let Some(mv) = picker.next(position, &self.memory.history, &Context::NONE) {
             tried += 1;
@@ -50,7 +54,8 @@ impl Worker<'_> {
             self.shared.table.prefetch(position.likely_hash_after(mv));
             if let Some(hope) = eval.map(|eval| eval + self.settings.quiescence_margin)
                 && hope <= window.alpha
-                && !gains_at_least(position, mv, 1)
+                && let needed = (window.alpha - hope) * need / 256
+                && !gains_at_least(position, mv, 1 + needed)
             {
                 best_score = best_score.max(hope);
                 continue;

@@ -126,6 +126,12 @@ fn a_lost_side_takes_the_third_repetition() {
 }
 
 #[test]
+fn a_lost_side_finds_perpetual_check() {
+    let request = request("6k1/6p1/8/7Q/8/8/qrr5/7K w - -", "", Limits::depth(8));
+    assert_eq!(best(&request), ("Qe8+".into(), Score::Centipawns(0)));
+}
+
+#[test]
 fn the_fifty_move_rule_draws_unless_the_last_move_mates() {
     let on_the_brink = |fen| best(&request(fen, "", Limits::depth(6)));
     assert_eq!(

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use arrayvec::ArrayVec;
-use tabiya_core::{Move, Position};
+use tabiya_core::{Bitboard, Move, Position};
 
 use super::correction::Correction;
 use super::deepening::Root;
@@ -63,6 +63,7 @@ impl Memory {
 pub struct Frame {
     /// The corrected static evaluation; `None` in check.
     pub eval: Option<i32>,
+    pub occupied: Bitboard,
     /// The move being searched from here.
     pub played: PieceTo,
     /// Its place in the butterfly history, if it is quiet.
@@ -108,6 +109,7 @@ impl<'a> Worker<'a> {
         memory.evaluator.reset();
         let frame = Frame {
             eval: None,
+            occupied: Bitboard::EMPTY,
             played: PieceTo::NONE,
             played_quiet: None,
             reduction: 0,
@@ -157,6 +159,7 @@ impl<'a> Worker<'a> {
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
         let next = position.play_unchecked(mv);
+        self.frame().occupied = position.occupied();
         self.frame().played = PieceTo::of(position, mv);
         let context = &self.frames[self.ply].context;
         self.frame().played_quiet = is_quiet(position, mv).then(|| context.butterfly(position, mv));
@@ -231,6 +234,23 @@ impl<'a> Worker<'a> {
         let same = |&back: &usize| line[line.len() - 1 - back] == position.hash();
         let mut repeats = (4..reach + 1).step_by(2).filter(same);
         repeats.next().is_some_and(|back| back < self.ply || repeats.next().is_some())
+    }
+
+    /// Whether one move leads back to a position of this line, and so to a draw.
+    #[inline]
+    pub fn can_repeat(&self, position: &Position) -> bool {
+        let line = &self.hashes[self.hashes_start..];
+        let reach = (position.halfmove_clock() as usize + 1).min(line.len()).min(self.ply);
+        (3..reach).step_by(2).any(|back| {
+            let (then, now) = (self.frames[self.ply - back].occupied, position.occupied());
+            let (from, to) = (now & !then, then & !now);
+            let squares = from.first().filter(|&only| from == only.into()).zip(to.first());
+            squares.is_some_and(|(from, to)| {
+                let mv = Move::normal(from, to);
+                position.likely_hash_after(mv) == line[line.len() - 1 - back]
+                    && position.is_legal(mv)
+            })
+        })
     }
 
     #[inline]

@@ -45,6 +45,13 @@ impl Sample {
         occupied.into_iter().enumerate().map(move |(nth, square)| (kind(nth), square.index()))
     }
 
+    /// The squares of the mover's king and of the other, each counted from its own side.
+    pub fn kings(&self) -> [usize; 2] {
+        let mut squares = [0; 16];
+        self.pieces().for_each(|(kind, square)| squares[kind] = square);
+        [squares[5], squares[11] ^ 56]
+    }
+
     #[inline(always)]
     pub fn centipawns(&self) -> f32 {
         i16::from_le_bytes([self.0[24], self.0[25]]).into()

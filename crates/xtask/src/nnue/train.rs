@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use tabiya_ai::unstable::network::{ZONES, zone};
 
+use super::gradient::{Gradient, Pass};
 use super::model::Model;
 use super::optimizer::Optimizer;
 use super::sample::{Sample, read_shard, shard_path};
-use crate::data::write_whole;
+use crate::data::{self, write_whole};
 
 /// A round shuffles so many shards together and trains on them once.
-const SHARDS_PER_ROUND: usize = 16;
-const BATCH: usize = 4096;
+const SHARDS_PER_ROUND: usize = 32;
+const BATCH: usize = 32_768;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,11 +24,14 @@ pub struct Args {
     /// Where to write the weights.
     #[arg(long, default_value = "assets/network.nnue")]
     out: PathBuf,
+    /// Weights to start from, in place of random ones.
+    #[arg(long)]
+    from: Option<PathBuf>,
     /// The state after the last round, from which an interrupted run goes on.
     #[arg(long, default_value = "target/nnue/checkpoint")]
     checkpoint: PathBuf,
-    /// How many rounds to train in all, of about 5.6 million positions each.
-    #[arg(long, default_value_t = 200)]
+    /// How many rounds to train in all, of 16 million positions each.
+    #[arg(long, default_value_t = 100)]
     rounds: u64,
     /// The learning rate at its height.
     #[arg(long, default_value_t = 0.0015)]
@@ -40,27 +45,35 @@ pub fn run(args: &Args) -> Result<()> {
     read_shard(&shard_path(&args.data, 0), &mut held_out)?;
     let mut optimizer = if args.checkpoint.exists() {
         Optimizer::load(&args.checkpoint)?
+    } else if let Some(path) = &args.from {
+        Optimizer::new(Model::from_bytes(&data::read(path)?)?)
     } else {
         Optimizer::new(Model::random(&mut Rng::with_seed(args.seed)))
     };
 
-    let (mut samples, mut gradient) = (Vec::new(), Model::zero());
+    let (mut samples, mut gradient) = (Vec::new(), Gradient::zero());
     while optimizer.rounds < args.rounds {
         let round = optimizer.rounds;
         draw_round(&args.data, args.seed, round, &mut samples)?;
-        let mut loss = 0.0;
-        for (index, batch) in samples.chunks(BATCH).enumerate() {
-            let rounds_done = round as f32 + (index * BATCH) as f32 / samples.len() as f32;
-            loss += optimizer.model.backpropagate(batch, &mut gradient);
+        let (mut loss, count) = (0.0, samples.len());
+        for (index, batch) in samples.chunks_exact_mut(BATCH).enumerate() {
+            let rounds_done = round as f32 + (index * BATCH) as f32 / count as f32;
+            // One pair of zones at a time suits the CPU's caches.
+            batch.sort_by_cached_key(|it| {
+                it.kings().iter().fold(0, |key, &at| key * ZONES + zone(at))
+            });
+            loss += Pass::new(&optimizer.model).backpropagate(batch, &mut gradient);
             optimizer.step(&mut gradient, args.rate * schedule(rounds_done, args.rounds as f32));
         }
         optimizer.rounds += 1;
         optimizer.save(&args.checkpoint)?;
-        let validation = optimizer.model.backpropagate(&held_out, &mut Model::zero());
-        let (loss, validation) = (loss / samples.len() as f64, validation / held_out.len() as f64);
+        let validation =
+            Pass::new(&optimizer.model).backpropagate(&held_out, &mut Gradient::zero());
+        let (loss, validation) =
+            (loss / (count - count % BATCH) as f64, validation / held_out.len() as f64);
         println!("round {}: loss {loss:.6}, held out {validation:.6}", optimizer.rounds);
     }
-    write_whole(&args.out, &optimizer.model.quantised())
+    write_whole(&args.out, &optimizer.model.to_bytes())
 }
 
 /// The share of the full learning rate: a short rise, then a straight fall to nothing.

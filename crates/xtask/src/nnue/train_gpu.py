@@ -1,8 +1,8 @@
 """Trains the network on a CUDA GPU with PyTorch. `cargo xtask train-gpu` starts it.
 
-The shards, the loss and the weights file are those of the CPU trainer (sample.rs, model.rs). Every
-sample lives in the GPU's memory, and shards that appear during the run join in, so that training
-can go on beside data generation.
+The shards, the loss and the weights file are those of the CPU trainer (sample.rs, gradient.rs,
+model.rs). Every sample lives in the GPU's memory, and shards that appear during the run join in, so
+that training can go on beside data generation.
 """
 
 import argparse
@@ -12,10 +12,13 @@ import torch
 from torch import Tensor, nn
 
 SHARD_MAGIC = b"TABIYAD1"
-WEIGHTS_MAGIC = b"TABIYAN1"
+WEIGHTS_MAGIC = b"TABIYAN2"
 SAMPLE_BYTES = 26
 KINDS, OWN_KING, OUTPUTS = 12, 5, 8
-HIDDEN_ONE, OUTPUT_ONE, MAX_WEIGHT = 255, 64, 1.98
+HIDDEN_ONE, OUTPUT_ONE = 160, 96
+MAX_INPUT, MAX_OUTPUT = 127 / HIDDEN_ONE, 32767 // HIDDEN_ONE / OUTPUT_ONE
+# The zone of a king on each square of files a to d.
+ZONE_OF, ZONES = [0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6] + [7] * 20, 8
 CENTIPAWNS, KNEE = 200, 300 / 200
 
 BATCH = 32768
@@ -67,7 +70,10 @@ def decode(samples: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     king_is_right = (boards[..., 4:] == OWN_KING).flatten(2).any(2)
     boards = boards.flip(3).where(king_is_right[..., None, None], boards)
     every_kind = torch.arange(KINDS, dtype=torch.uint8, device=GPU)[:, None]
-    inputs = (boards.flatten(2)[:, :, None] == every_kind).flatten(2).float()
+    pieces = (boards.flatten(2)[:, :, None] == every_kind).flatten(2)
+    king = (boards[..., :4] == OWN_KING).flatten(2).byte().argmax(2)
+    zone = nn.functional.one_hot(torch.tensor(ZONE_OF, device=GPU)[king], ZONES).bool()
+    inputs = (zone[..., None] & pieces[:, :, None]).flatten(2).float()
     label = samples[:, 24:].contiguous().view(torch.int16)[:, 0] / CENTIPAWNS
     return inputs, (count[:, -1:] - 1) // 4 % OUTPUTS, label
 
@@ -79,7 +85,8 @@ def squash(score: Tensor) -> Tensor:
 class Network(nn.Module):
     def __init__(self, hidden: int) -> None:
         super().__init__()
-        self.input_weights = nn.Parameter((torch.rand(KINDS * 64, hidden) - 0.5) * 0.12)
+        self.zone_weights = nn.Parameter(torch.zeros(ZONES, KINDS * 64, hidden))
+        self.shared_weights = nn.Parameter((torch.rand(KINDS * 64, hidden) - 0.5) * 0.12)
         self.hidden_bias = nn.Parameter((torch.rand(hidden) - 0.5) * 0.12)
         self.output_weights = nn.Parameter((torch.rand(OUTPUTS, 2 * hidden) - 0.5) * 0.12)
         self.output_bias = nn.Parameter(torch.zeros(OUTPUTS))
@@ -87,7 +94,13 @@ class Network(nn.Module):
     def scaled(self) -> list[tuple[Tensor, float]]:
         """The weights in the file's order, each with the integer that stands for 1.0."""
         ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, HIDDEN_ONE * OUTPUT_ONE / 4]
-        return list(zip(self.parameters(), ones))
+        inputs = (self.zone_weights + self.shared_weights).flatten(0, 1)
+        return list(zip([inputs, self.hidden_bias, self.output_weights, self.output_bias], ones))
+
+    def keep_in_range(self) -> None:
+        for weights in self.parameters():
+            weights.clamp_(-MAX_OUTPUT, MAX_OUTPUT)
+        self.zone_weights.clamp_(-MAX_INPUT - self.shared_weights, MAX_INPUT - self.shared_weights)
 
     def loss(self, samples: Tensor, rounded: bool) -> Tensor:
         """The summed squared error. Rounding changes the value, and the gradient passes it by."""
@@ -102,7 +115,8 @@ class Network(nn.Module):
 
     def quantised(self) -> bytes:
         parts = [(weights.detach() * one).round().short().cpu() for weights, one in self.scaled()]
-        *layers, output_bias = (part.numpy().astype("<i2").tobytes() for part in parts)
+        types = ["i1", "<i2", "<i2", "<i2"]
+        *layers, output_bias = (part.numpy().astype(it).tobytes() for part, it in zip(parts, types))
         return WEIGHTS_MAGIC.ljust(64, b"\0") + b"".join(layers) + output_bias.ljust(64, b"\0")
 
 
@@ -111,15 +125,15 @@ def train_round(
 ) -> float:
     total = torch.zeros((), device=GPU)
     for rate in rates.tolist():
-        optimizer.param_groups[0]["lr"] = rate
+        for group in optimizer.param_groups:
+            group["lr"] = rate
         optimizer.zero_grad()
         loss = network.loss(pool.draw(), rounded)
         loss.backward()
         optimizer.step()
         with torch.no_grad():
             total += loss
-            for weights in network.parameters():
-                weights.clamp_(-MAX_WEIGHT, MAX_WEIGHT)
+            network.keep_in_range()
     return total.item() / (len(rates) * BATCH)
 
 
@@ -129,7 +143,9 @@ def train(
     torch.set_float32_matmul_precision("high")
     torch.manual_seed(seed)
     network = Network(hidden).to(GPU)
-    optimizer = torch.optim.AdamW(network.parameters(), eps=1e-5, weight_decay=0.01, fused=True)
+    zones, *others = network.parameters()
+    groups = [dict(params=[zones], weight_decay=0.12), dict(params=others, weight_decay=0.01)]
+    optimizer = torch.optim.AdamW(groups, eps=1e-5, fused=True)
     done = 0
     if checkpoint.exists():
         done, weights, moments = torch.load(checkpoint)

@@ -199,10 +199,15 @@ mod tests {
 
         for row in shared.rows().chain(own.rows()).chain(SKILL_ROW..ROWS) {
             let (column, before) = (row % WIDTH, forward(&network).score);
-            network.rows[row][column] += 1e-4;
-            let slope = (forward(&network).score - before) / 1e-4;
-            network.rows[row][column] -= 1e-4;
-            assert!((slope - gradient[row][column]).abs() < 0.02, "row {row}");
+            // A step may cross a unit's kink, but not in both directions.
+            let slopes = [1e-4, -1e-4].map(|step| {
+                network.rows[row][column] += step;
+                let slope = (forward(&network).score - before) / step;
+                network.rows[row][column] -= step;
+                slope
+            });
+            let is_near = |slope: &f32| (slope - gradient[row][column]).abs() < 0.02;
+            assert!(slopes.iter().any(is_near), "row {row}: {slopes:?}");
         }
     }
 
