@@ -86,7 +86,7 @@ impl Worker<'_> {
             self.frame().pv.clear();
         }
         if !K::ROOT {
-            if self.is_draw(position) || (window.beta <= DRAW && self.can_repeat(position)) {
+            if self.ends_in_draw(position, window) {
                 return Ok(DRAW);
             }
             if let Some(score) = self.endgame_score(position) {

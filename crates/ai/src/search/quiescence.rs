@@ -20,7 +20,7 @@ impl Worker<'_> {
         if K::PV {
             self.frame().pv.clear();
         }
-        if self.is_draw(position) || (window.beta <= DRAW && self.can_repeat(position)) {
+        if self.ends_in_draw(position, window) {
             return Ok(DRAW);
         }
         if self.ply >= MAX_PLY - 1 {

@@ -14,7 +14,7 @@ use super::picker::is_quiet;
 use super::settings::Settings;
 use super::table::Table;
 use super::time::Budget;
-use super::value::MAX_PLY;
+use super::value::{DRAW, MAX_PLY, Window};
 use crate::endgame::Tables;
 use crate::eval::{self, Evaluator, InstructionSet};
 use crate::{Request, Stop};
@@ -236,9 +236,15 @@ impl<'a> Worker<'a> {
         repeats.next().is_some_and(|back| back < self.ply || repeats.next().is_some())
     }
 
+    /// Whether the position is drawn, or a draw is enough to reach beta and can be had at once.
+    #[inline]
+    pub fn ends_in_draw(&self, position: &Position, window: Window) -> bool {
+        self.is_draw(position) || (window.beta <= DRAW && self.can_repeat(position))
+    }
+
     /// Whether one move leads back to a position of this line, and so to a draw.
     #[inline]
-    pub fn can_repeat(&self, position: &Position) -> bool {
+    fn can_repeat(&self, position: &Position) -> bool {
         let line = &self.hashes[self.hashes_start..];
         let reach = (position.halfmove_clock() as usize + 1).min(line.len()).min(self.ply);
         (3..reach).step_by(2).any(|back| {
