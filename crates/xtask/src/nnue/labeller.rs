@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use std::{array, fs};
 
 use anyhow::{Context, Result, ensure};
+use arrayvec::ArrayVec;
 use tabiya_core::{Bitboard, Color, Position, Role, Square};
 
 /// The format's version and the hash of the network's shape, with which the file starts.
@@ -16,6 +17,8 @@ const HEADER: [u8; 8] = [0x20, 0x2f, 0xf3, 0x7a, 0xf2, 0x2e, 0x10, 0x1c];
 /// For each of 32 squares of the viewer's king, ten kinds of piece and the kings on 64 squares.
 const INPUTS: usize = 32 * 11 * 64;
 const NEURONS: usize = 1024;
+/// So many neurons are summed at a time, in registers.
+const TILE: usize = 128;
 /// The number of pieces chooses the last layers.
 const HEADS: usize = 8;
 /// What Stockfish's scores count a pawn as.
@@ -32,24 +35,29 @@ const KNOWN: [(&str, i16); 5] = [
 const MARGIN: u16 = 5;
 
 pub struct Weights {
-    bias: [i16; NEURONS],
-    rows: Vec<[i16; NEURONS]>,
+    bias: Neurons,
+    rows: Vec<Neurons>,
     /// What each input adds to each head's score directly.
     values: Vec<[i32; HEADS]>,
     heads: Vec<Head>,
 }
 
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Neurons([i16; NEURONS]);
+
 struct Head(Dense<NEURONS, 16>, Dense<32, 32>, Dense<32, 1>);
 
+#[repr(C, align(64))]
 struct Dense<const IN: usize, const OUT: usize> {
-    bias: [i32; OUT],
     weights: [[i16; IN]; OUT],
+    bias: [i32; OUT],
 }
 
 /// One side's neurons and values for the last board on which its king stood on a certain square.
 #[derive(Clone)]
 struct Sums {
-    neurons: [i16; NEURONS],
+    neurons: Neurons,
     values: [i32; HEADS],
     pieces: [[Bitboard; 6]; 2],
 }
@@ -94,8 +102,8 @@ impl Numbers<'_> {
         let description = u32::from_le_bytes(self.bytes());
         self.rest = self.rest.get(description as usize..).unwrap_or_default();
         let _hash: [u8; 4] = self.bytes();
-        let bias = self.array(i16::from_le_bytes);
-        let rows = (0..INPUTS).map(|_| self.array(i16::from_le_bytes)).collect();
+        let bias = Neurons(self.array(i16::from_le_bytes));
+        let rows = (0..INPUTS).map(|_| Neurons(self.array(i16::from_le_bytes))).collect();
         let values = (0..INPUTS).map(|_| self.array(i32::from_le_bytes)).collect();
         let head = |_| {
             let _hash: [u8; 4] = self.bytes();
@@ -134,19 +142,20 @@ impl Labeller<'_> {
     /// In centipawns, for the side to move.
     pub fn score(&mut self, position: &Position) -> i16 {
         let head = (position.occupied().len() - 1) / 4 % HEADS;
-        let (mut products, mut values) = ([0; NEURONS], [0; 2]);
+        let (mut products, mut values) = (Neurons([0; NEURONS]), [0; 2]);
         for (side, viewer) in [position.turn(), !position.turn()].into_iter().enumerate() {
             let sums = &mut self.sums[viewer.index() * 64 + position.king(viewer).index()];
             sums.catch_up(self.weights, position, viewer);
             values[side] = sums.values[head];
-            let (left, right) = sums.neurons.split_at(NEURONS / 2);
+            let (left, right) = sums.neurons.0.split_at(NEURONS / 2);
             for ((product, &a), &b) in
-                products[side * NEURONS / 2..].iter_mut().zip(left).zip(right)
+                products.0[side * NEURONS / 2..].iter_mut().zip(left).zip(right)
             {
                 *product = (a.clamp(0, 127) * b.clamp(0, 127)) >> 7;
             }
         }
-        let score = ((values[0] - values[1]) / 2 + self.weights.heads[head].score(&products)) / 16;
+        let score =
+            ((values[0] - values[1]) / 2 + self.weights.heads[head].score(&products.0)) / 16;
 
         // Stockfish counts a lead for more, the more pieces are left to press it with.
         let material: i32 = Color::ALL.map(|color| position.material(color)).iter().sum();
@@ -162,24 +171,30 @@ impl Sums {
         let king = position.king(viewer).index();
         let flip = 56 * viewer.index() + if king % 8 < 4 { 7 } else { 0 };
         let place = (7 - (king ^ flip) / 8) * 4 + 7 - (king ^ flip) % 8;
+        let mut changes = ArrayVec::<_, 64>::new();
         for color in Color::ALL {
             for role in Role::ALL {
                 let kind = (2 * role.index() + usize::from(color != viewer)).min(10);
                 let input = |square: Square| (place * 11 + kind) * 64 + (square.index() ^ flip);
                 let now = position.pieces(color, role);
                 let then = std::mem::replace(&mut self.pieces[color.index()][role.index()], now);
-                (then & !now).into_iter().for_each(|at| self.add::<-1>(weights, input(at)));
-                (now & !then).into_iter().for_each(|at| self.add::<1>(weights, input(at)));
+                changes.extend((then & !now).into_iter().map(|at| (input(at), -1)));
+                changes.extend((now & !then).into_iter().map(|at| (input(at), 1)));
             }
         }
-    }
-
-    fn add<const SIGN: i16>(&mut self, weights: &Weights, input: usize) {
-        for (neuron, weight) in self.neurons.iter_mut().zip(&weights.rows[input]) {
-            *neuron = neuron.wrapping_add(SIGN * weight);
+        // Reading all rows side by side lets their waits for memory overlap.
+        for (tile, neurons) in self.neurons.0.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+            let mut held = *neurons;
+            for &(input, sign) in &changes {
+                let row = &weights.rows[input].0.as_chunks::<TILE>().0[tile];
+                (0..TILE).for_each(|i| held[i] = held[i].wrapping_add(sign * row[i]));
+            }
+            *neurons = held;
         }
-        for (sum, value) in self.values.iter_mut().zip(&weights.values[input]) {
-            *sum += i32::from(SIGN) * value;
+        for &(input, sign) in &changes {
+            for (sum, value) in self.values.iter_mut().zip(&weights.values[input]) {
+                *sum += i32::from(sign) * value;
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ use super::habits::Habits;
 use super::labeller::Labeller;
 use super::sample::Sample;
 
-const SHORT_WALK: usize = 9;
+const PLIES_PER_WALK: usize = 3;
+const SHORT_WALK: usize = 14;
 /// One walk in so many is long enough to reach an ending.
 const LONG_WALKS: usize = 20;
 const LONG_WALK: usize = 100;
@@ -39,10 +40,14 @@ impl<'a> Walker<'a> {
     /// At least so many samples, from walks off these games.
     pub fn samples(mut self, games: &[Vec<Move>], count: usize) -> Vec<Sample> {
         while self.samples.len() < count {
-            // Every ply of the games is as likely a start, but for the first, which many share.
-            let (moves, plies) = (&games[self.rng.usize(..games.len())], self.rng.usize(..256));
-            if let Some(moves) = moves.get(..plies).filter(|_| self.rng.usize(..24) < plies) {
-                self.walk(moves.iter().fold(Position::initial(), |at, &mv| at.play_unchecked(mv)));
+            // Walks off one game follow each other, which keeps their weights in the CPU's caches.
+            let mut position = Position::initial();
+            for (ply, &mv) in games[self.rng.usize(..games.len())].iter().enumerate() {
+                // Every ply is as likely a start, but for the first, which many games share.
+                if self.rng.usize(..24) < ply && self.rng.usize(..PLIES_PER_WALK) == 0 {
+                    self.walk(position);
+                }
+                position = position.play_unchecked(mv);
             }
         }
         self.samples
