@@ -75,17 +75,23 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// Runs the network, given a way to sum the squared neurons times their weights.
+    /// Runs the network, given a way to sum the squared neurons times each of two sets of weights.
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position, sum: impl Fn(&Layer, &Layer) -> i32) -> i32 {
-        let output = network::output(position.occupied().len());
-        let mut total = 0_i32;
+    pub fn evaluate(
+        &mut self,
+        position: &Position,
+        sums: impl Fn(&Layer, &[Layer; 2]) -> [i32; 2],
+    ) -> i32 {
         let sides = [position.turn(), !position.turn()];
+        let lead = position.material(sides[0]) - position.material(sides[1]);
+        let output = network::output(position.occupied().len(), lead);
+        let mut totals = [0_i32; 2];
         for (color, weights) in sides.into_iter().zip(&NETWORK.output_weights[output]) {
             self.update(View::new(color, position.king(color)), position);
-            total = total.wrapping_add(sum(&self.entries[self.top].layers[color.index()], weights));
+            let sums = sums(&self.entries[self.top].layers[color.index()], weights);
+            totals = [0, 1].map(|i| totals[i].wrapping_add(sums[i]));
         }
-        NETWORK.score(output, total)
+        NETWORK.score(output, totals)
     }
 
     /// Replays the changes since the last layer that is ready, or starts from a snapshot if there

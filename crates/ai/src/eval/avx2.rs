@@ -32,17 +32,21 @@ fn evaluate(accumulators: &mut Accumulators, position: &Position) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn weighted_squares(neurons: &Layer, weights: &Layer) -> i32 {
+fn weighted_squares(neurons: &Layer, weights: &[Layer; 2]) -> [i32; 2] {
     // SAFETY: sixteen `i16` and a vector are the same 32 bytes, and any bits are valid in both.
     let load = |lanes: &[i16; 16]| unsafe { std::mem::transmute::<[i16; 16], __m256i>(*lanes) };
     let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
-    let mut sum = zero;
-    for (neurons, weights) in neurons.0.as_chunks().0.iter().zip(weights.0.as_chunks().0) {
+    let mut sums = [zero; 2];
+    for (at, neurons) in neurons.0.as_chunks().0.iter().enumerate() {
         let clipped = _mm256_min_epi16(_mm256_max_epi16(load(neurons), zero), one);
-        let weighted = _mm256_mullo_epi16(clipped, load(weights));
-        sum = _mm256_add_epi32(sum, _mm256_madd_epi16(weighted, clipped));
+        let squared = _mm256_mullo_epi16(clipped, clipped);
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            let weights = load(&weights.0.as_chunks().0[at]);
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(squared, weights));
+        }
     }
-    let four = _mm_add_epi32(_mm256_castsi256_si128(sum), _mm256_extracti128_si256::<1>(sum));
-    let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-    _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+    let pairs = _mm256_hadd_epi32(sums[0], sums[1]);
+    let both = _mm_add_epi32(_mm256_castsi256_si128(pairs), _mm256_extracti128_si256::<1>(pairs));
+    let both = _mm_hadd_epi32(both, both);
+    [_mm_cvtsi128_si32(both), _mm_extract_epi32::<1>(both)]
 }

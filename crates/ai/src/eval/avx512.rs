@@ -35,15 +35,18 @@ fn evaluate(accumulators: &mut Accumulators, position: &Position) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx512bw")]
-fn weighted_squares(neurons: &Layer, weights: &Layer) -> i32 {
+fn weighted_squares(neurons: &Layer, weights: &[Layer; 2]) -> [i32; 2] {
     // SAFETY: thirty-two `i16` and a vector are the same 64 bytes, and any bits are valid in both.
     let load = |lanes: &[i16; 32]| unsafe { std::mem::transmute::<[i16; 32], __m512i>(*lanes) };
     let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_ONE));
-    let mut sum = zero;
-    for (neurons, weights) in neurons.0.as_chunks().0.iter().zip(weights.0.as_chunks().0) {
+    let mut sums = [zero; 2];
+    for (at, neurons) in neurons.0.as_chunks().0.iter().enumerate() {
         let clipped = _mm512_min_epi16(_mm512_max_epi16(load(neurons), zero), one);
-        let weighted = _mm512_mullo_epi16(clipped, load(weights));
-        sum = _mm512_add_epi32(sum, _mm512_madd_epi16(weighted, clipped));
+        let squared = _mm512_mullo_epi16(clipped, clipped);
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            let weights = load(&weights.0.as_chunks().0[at]);
+            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(squared, weights));
+        }
     }
-    _mm512_reduce_add_epi32(sum)
+    [_mm512_reduce_add_epi32(sums[0]), _mm512_reduce_add_epi32(sums[1])]
 }

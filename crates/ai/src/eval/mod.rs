@@ -152,6 +152,20 @@ mod tests {
     }
 
     #[test]
+    fn a_huge_lead_does_not_fade() {
+        for turn in ["w", "b"] {
+            let lead =
+                |board: &str| of(&format!("{board} {turn} - -")) * if turn == "w" { 1 } else { -1 };
+            let odds = ["rnb1kbnr", "1nb1kbnr", "1nb1kbn1", "4k3"]
+                .map(|rank| lead(&format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")));
+            assert!(odds[0] > 700 && odds.is_sorted(), "{odds:?}");
+            let queens = ["1PPPPPP1/3QKQ2", "1PPPPPP1/2QQKQ2", "2PPPP2/1QQQKQQ1"]
+                .map(|ranks| lead(&format!("4k3/pppppppp/8/8/8/8/{ranks}")));
+            assert!(queens.is_sorted(), "{queens:?}");
+        }
+    }
+
+    #[test]
     fn scores_are_in_centipawns_for_the_side_to_move() {
         assert!((0..60).contains(&evaluate(&Position::initial())));
         let knight_up = of("r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");

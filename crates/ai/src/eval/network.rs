@@ -2,30 +2,32 @@
 //!
 //! Each side sees the board from its own first rank, mirrored so that its king stands on files a
 //! to d. One input for each piece on each square feeds [`HIDDEN`] neurons a side, by the weights
-//! of that king's [`zone`]. The neurons' clipped and squared values feed one of [`OUTPUTS`]
-//! outputs, chosen by the number of pieces.
+//! of that king's [`zone`]. The neurons' clipped and squared values feed two weighted sums, by the
+//! weights of the material's [`output`]. The score is their product: the first sum is the edge that
+//! one side has, and the second how much an edge counts for in this position.
 
-/// Six roles of the viewer and six of the other side, on 64 squares.
-pub const INPUTS: usize = 12 * 64;
+/// Six roles of the viewer and six of the other side on 64 squares, less pawns on the end ranks
+/// and the viewer's king on files e to h.
+pub const INPUTS: usize = 12 * 64 - 2 * 16 - 32;
 /// The parts of its half of the board that a king may stand in, each with weights of its own.
 pub const ZONES: usize = 8;
 /// The neurons of each side.
 pub const HIDDEN: usize = 768;
-/// The outputs to choose from.
-pub const OUTPUTS: usize = 8;
+/// The outputs to choose from: for each of 8 numbers of pieces, 7 leads in material.
+pub const OUTPUTS: usize = 8 * 7;
 
 /// The integer that stands for 1.0 in the hidden layer.
 pub const HIDDEN_ONE: i16 = 160;
 /// The integer that stands for 1.0 in the output weights.
-pub const OUTPUT_ONE: i16 = 96;
-/// No output weight is larger, so that a neuron times one fits 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
+pub const OUTPUT_ONE: i16 = 512;
+/// The bounds of the second sum. However odd the position, it cannot turn an edge around.
+pub const FACTOR: (f32, f32) = (0.125, 4.0);
 /// The centipawns that an output of 1.0 stands for.
 pub const CENTIPAWNS: i32 = 200;
 
 /// The start of a weights file; the digit is the format's version. Padded with zeros to 64 bytes,
 /// it is followed by the fields of `Network` in order, in little-endian integers.
-pub const MAGIC: &[u8; 8] = b"TABIYAN2";
+pub const MAGIC: &[u8; 8] = b"TABIYAN3";
 
 /// The zone of the viewer's king, whose square is counted from the viewer's side. Zones are
 /// smaller where kings stand most often.
@@ -50,13 +52,29 @@ pub fn mirror(king: usize) -> usize {
 /// and the viewer's `king` are counted from the viewer's side.
 #[inline]
 pub fn input(kind: usize, square: usize, king: usize) -> usize {
-    kind * 64 + (square ^ mirror(king))
+    static NUMBERS: [u16; 12 * 64] = {
+        let (mut numbers, mut at, mut next) = ([0; 12 * 64], 0, 0);
+        while at < numbers.len() {
+            let can_occur = match at / 64 {
+                0 | 6 => matches!(at % 64, 8..56),
+                5 => at % 8 < 4,
+                _ => true,
+            };
+            if can_occur {
+                (numbers[at], next) = (next, next + 1);
+            }
+            at += 1;
+        }
+        assert!(next as usize == INPUTS);
+        numbers
+    };
+    NUMBERS[kind * 64 + (square ^ mirror(king))].into()
 }
 
-/// The output for a position with 2 to 32 pieces.
+/// The output for a position with 2 to 32 pieces, where the side to move is `lead` pawns ahead.
 #[inline]
-pub fn output(pieces: usize) -> usize {
-    (pieces - 1) / 4 % OUTPUTS
+pub fn output(pieces: usize, lead: i32) -> usize {
+    (pieces - 1) / 4 % 8 * 7 + (lead.clamp(-3, 3) + 3) as usize
 }
 
 /// One value for each of a side's neurons.
@@ -72,10 +90,10 @@ pub(super) struct Network {
     header: [u8; 64],
     pub input_weights: [[Weights; INPUTS]; ZONES],
     pub hidden_bias: Layer,
-    /// For the side to move, then for the other.
-    pub output_weights: [[Layer; 2]; OUTPUTS],
-    /// In units of 1 / (`HIDDEN_ONE` * `OUTPUT_ONE`) * 4. Only the first `OUTPUTS` are used.
-    output_bias: [i16; 32],
+    /// For the side to move and then the other, those of both sums.
+    pub output_weights: [[[Layer; 2]; 2]; OUTPUTS],
+    /// For both sums. The pairs beyond `OUTPUTS` only fill the row.
+    output_bias: [[i16; 2]; HIDDEN / 2],
 }
 
 #[allow(unsafe_code)]
@@ -89,12 +107,18 @@ pub(super) static NETWORK: Network = {
 };
 
 impl Network {
-    /// Turns the weighted sum of the squared neurons into the search's units.
+    /// Turns the two weighted sums of the squared neurons into the search's units.
     #[inline]
-    pub(super) fn score(&self, output: usize, sum: i32) -> i32 {
-        let (hidden_one, output_one) = (i64::from(HIDDEN_ONE), i64::from(OUTPUT_ONE));
-        let total = i64::from(sum) + i64::from(self.output_bias[output]) * 4 * hidden_one;
-        let units = i64::from(CENTIPAWNS * super::UNITS_PER_CENTIPAWN);
-        (total * units / (hidden_one * hidden_one * output_one)) as i32
+    pub(super) fn score(&self, output: usize, sums: [i32; 2]) -> i32 {
+        const SQUARED_ONE: i64 = HIDDEN_ONE as i64 * HIDDEN_ONE as i64;
+        const ONE: i64 = SQUARED_ONE * OUTPUT_ONE as i64;
+        const UNIT: i64 = ONE / (CENTIPAWNS * super::UNITS_PER_CENTIPAWN) as i64;
+        let [edge, factor] = [0, 1]
+            .map(|i| i64::from(sums[i]) + i64::from(self.output_bias[output][i]) * SQUARED_ONE);
+        let [least, most] = [FACTOR.0, FACTOR.1].map(|bound| (bound * ONE as f32) as i64);
+        // Training sees few huge leads, and the factor may fade there. So its floor rises with the
+        // edge, to three quarters at twelve pawns.
+        let least = (edge.abs() / 8).clamp(least, ONE * 3 / 4);
+        (edge * factor.clamp(least, most) / (ONE * UNIT)) as i32
     }
 }

@@ -9,9 +9,11 @@ pub(super) fn evaluate(accumulators: &mut Accumulators, position: &Position) -> 
     accumulators.evaluate(position, weighted_squares)
 }
 
-fn weighted_squares(neurons: &Layer, weights: &Layer) -> i32 {
-    neurons.0.iter().zip(&weights.0).fold(0, |sum, (&neuron, &weight)| {
-        let clipped = neuron.clamp(0, HIDDEN_ONE);
-        sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
+fn weighted_squares(neurons: &Layer, weights: &[Layer; 2]) -> [i32; 2] {
+    weights.each_ref().map(|weights| {
+        neurons.0.iter().zip(&weights.0).fold(0_i32, |sum, (&neuron, &weight)| {
+            let clipped = neuron.clamp(0, HIDDEN_ONE);
+            sum.wrapping_add(i32::from(clipped * clipped) * i32::from(weight))
+        })
     })
 }

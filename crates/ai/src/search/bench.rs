@@ -41,7 +41,7 @@ mod tests {
     use crate::eval::InstructionSet;
 
     /// A commit that changes this number says so in its message.
-    const NODES: u64 = 669_830;
+    const NODES: u64 = 744_879;
 
     #[test]
     fn every_instruction_set_searches_the_pinned_number_of_nodes() {

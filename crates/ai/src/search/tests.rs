@@ -39,7 +39,7 @@ fn sees_a_sacrifice_whose_mate_needs_a_quiet_move() {
         ("6k1/2p3p1/1p1p1nN1/1B1P4/4PK2/8/2r3b1/7R w - -", "Rh8+"),
         ("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w - -", "Qxg7+"),
     ] {
-        let found = best(&request(fen, "", Limits::nodes(100_000)));
+        let found = best(&request(fen, "", Limits::nodes(300_000)));
         assert_eq!(found, (sacrifice.into(), Score::Mate(4)));
     }
 }

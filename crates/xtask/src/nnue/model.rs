@@ -1,9 +1,7 @@
 //! The network as the trainer holds it, its rounding to the engine's integers, and its file.
 
 use anyhow::{Result, ensure};
-use tabiya_ai::unstable::network::{
-    HIDDEN, HIDDEN_ONE, INPUTS, MAGIC, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, OUTPUTS, ZONES,
-};
+use tabiya_ai::unstable::network::{HIDDEN, HIDDEN_ONE, INPUTS, MAGIC, OUTPUT_ONE, OUTPUTS, ZONES};
 
 /// One number for each neuron.
 #[derive(Clone, Copy)]
@@ -14,12 +12,14 @@ pub struct Row<T = f32>(pub [T; HIDDEN]);
 /// zone's row and a shared one, through which a rare zone learns from the others.
 pub const SHARED: usize = ZONES * INPUTS;
 pub const HIDDEN_BIAS: usize = SHARED + INPUTS;
+/// For each output and each side, the weights of the edge and of the factor.
 pub const OUTPUT_WEIGHTS: usize = HIDDEN_BIAS + 1;
-pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + 2 * OUTPUTS;
+pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + 4 * OUTPUTS;
 pub const ROWS: usize = OUTPUT_BIAS + 1;
 
 pub const MAX_INPUT: f32 = i8::MAX as f32 / HIDDEN_ONE as f32;
-pub const MAX_OUTPUT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
+/// No weight is larger, which keeps the engine's sums well within 32 bits.
+pub const MAX_WEIGHT: f32 = 3.0;
 const HEADER_BYTES: usize = 64;
 
 /// The weights, or a number for each.
@@ -36,6 +36,8 @@ impl Model {
         for row in &mut model.0[SHARED..OUTPUT_BIAS] {
             row.0.fill_with(|| (rng.f32() - 0.5) * 0.12);
         }
+        // A factor starts at about 1.
+        model.0[OUTPUT_BIAS].0[..2 * OUTPUTS].as_chunks_mut().0.fill([0.0, 1.0]);
         model
     }
 
@@ -62,9 +64,8 @@ impl Model {
         let mut bytes = MAGIC.to_vec();
         bytes.resize(HEADER_BYTES, 0);
         bytes.extend((0..SHARED).flat_map(|row| self.rounded_input(row).0).map(|it| it as u8));
-        for (row, length, one) in dense_rows() {
-            let values = self.0[row].0[..length].iter();
-            bytes.extend(values.flat_map(|value| nearest(value * one).to_le_bytes()));
+        for (row, one) in dense_rows() {
+            bytes.extend(self.0[row].0.iter().flat_map(|value| nearest(value * one).to_le_bytes()));
         }
         bytes
     }
@@ -87,8 +88,8 @@ impl Model {
             }
         }
         let mut numbers = rest.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
-        for (row, length, one) in dense_rows() {
-            for (value, number) in model.0[row].0[..length].iter_mut().zip(&mut numbers) {
+        for (row, one) in dense_rows() {
+            for (value, number) in model.0[row].0.iter_mut().zip(&mut numbers) {
                 *value = f32::from(number) / one;
             }
         }
@@ -96,14 +97,10 @@ impl Model {
     }
 }
 
-/// The rows that the file holds in 16 bits, each with its length there and the integer for 1.0.
-fn dense_rows() -> impl Iterator<Item = (usize, usize, f32)> {
-    let (hidden_one, output_one) = (f32::from(HIDDEN_ONE), f32::from(OUTPUT_ONE));
-    (HIDDEN_BIAS..ROWS).map(move |row| match row {
-        HIDDEN_BIAS => (row, HIDDEN, hidden_one),
-        OUTPUT_BIAS => (row, 32, hidden_one * output_one / 4.0),
-        _ => (row, HIDDEN, output_one),
-    })
+/// The rows that the file holds in 16 bits, each with the integer for 1.0.
+fn dense_rows() -> impl Iterator<Item = (usize, f32)> {
+    let one = |row| if row == HIDDEN_BIAS { HIDDEN_ONE } else { OUTPUT_ONE };
+    (HIDDEN_BIAS..ROWS).map(move |row| (row, one(row).into()))
 }
 
 /// Rounds a value that fits 16 bits. Unlike a cast, this compiles to vector instructions: in a

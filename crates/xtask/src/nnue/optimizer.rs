@@ -7,17 +7,17 @@ use anyhow::{Result, ensure};
 use tabiya_ai::unstable::network::{HIDDEN, INPUTS};
 
 use super::gradient::Gradient;
-use super::model::{HIDDEN_BIAS, MAX_INPUT, MAX_OUTPUT, Model, Row, SHARED};
+use super::model::{HIDDEN_BIAS, MAX_INPUT, MAX_WEIGHT, Model, Row, SHARED};
 use crate::data::write_whole;
 
 /// The start of a checkpoint; the digit is the format's version.
-const MAGIC: &[u8; 8] = b"TABIYAC2";
+const MAGIC: &[u8; 8] = b"TABIYAC3";
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
 /// Where the data says little about a zone, its weights fall back to the shared ones.
-const ZONE_DECAY: f32 = 0.12;
+const ZONE_DECAY: f32 = 0.08;
 
 pub struct Optimizer {
     pub model: Model,
@@ -69,7 +69,7 @@ impl Optimizer {
             mean[i] += (1.0 - MOMENTUM) * (slope - mean[i]);
             variance[i] += (1.0 - VARIANCE_MEMORY) * (slope * slope - variance[i]);
             let pull = mean[i] / (variance[i].sqrt() + 1e-5) + decay * weights[i];
-            weights[i] = (weights[i] - rate * pull).clamp(-MAX_OUTPUT, MAX_OUTPUT);
+            weights[i] = (weights[i] - rate * pull).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
     }
 

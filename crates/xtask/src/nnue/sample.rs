@@ -1,10 +1,12 @@
 //! Labelled positions, and the shard files that hold them.
 
-use std::fs;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tabiya_core::{Bitboard, Color, Position, Square};
+use tabiya_ai::unstable::network;
+use tabiya_core::{Bitboard, Color, Position, Role, Square};
 
 use crate::data::write_whole;
 
@@ -52,6 +54,12 @@ impl Sample {
         [squares[5], squares[11] ^ 56]
     }
 
+    /// The network's output for this material.
+    pub fn output(&self) -> usize {
+        let worth = |kind: usize| Role::ALL[kind % 6].value() * if kind < 6 { 1 } else { -1 };
+        network::output(self.pieces().count(), self.pieces().map(|(kind, _)| worth(kind)).sum())
+    }
+
     #[inline(always)]
     pub fn centipawns(&self) -> f32 {
         i16::from_le_bytes([self.0[24], self.0[25]]).into()
@@ -68,11 +76,38 @@ pub fn write_shard(path: &Path, samples: &[Sample]) -> Result<()> {
     write_whole(path, &bytes)
 }
 
-/// Adds a shard's samples to `samples`.
-pub fn read_shard(path: &Path, samples: &mut Vec<Sample>) -> Result<()> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (records, rest) = bytes.strip_prefix(MAGIC).unwrap_or(MAGIC).as_chunks();
-    ensure!(rest.is_empty(), "{} is not a shard of this version", path.display());
-    samples.extend(records.iter().copied().map(Sample));
+/// Adds to `samples` those of the `nth` of so many equal `parts` of a shard.
+pub fn read_shard(path: &Path, nth: usize, parts: usize, samples: &mut Vec<Sample>) -> Result<()> {
+    let mut file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let length = (file.metadata()?.len() as usize).saturating_sub(MAGIC.len());
+    let mut magic = [0; MAGIC.len()];
+    let is_shard = file.read_exact(&mut magic).is_ok() && magic == *MAGIC;
+    let is_whole = length.is_multiple_of(Sample::BYTES);
+    ensure!(is_shard && is_whole, "{} is not a shard of this version", path.display());
+    let [start, end] = [nth, nth + 1].map(|part| length / Sample::BYTES * part / parts);
+    let mut records = vec![[0; Sample::BYTES]; end - start];
+    file.seek_relative((start * Sample::BYTES) as i64)?;
+    file.read_exact(records.as_flattened_mut())?;
+    samples.extend(records.into_iter().map(Sample));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_of_a_shard_hold_each_sample_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = shard_path(folder.path(), 0);
+        let written: Vec<_> = (0..10).map(|it| Sample::new(&Position::initial(), it)).collect();
+        write_shard(&path, &written).unwrap();
+        let mut read = Vec::new();
+        (0..3).for_each(|nth| read_shard(&path, nth, 3, &mut read).unwrap());
+        assert!(read.iter().map(|it| it.0).eq(written.iter().map(|it| it.0)));
+
+        std::fs::write(&path, "TABIYA").unwrap();
+        let error = read_shard(&path, 0, 1, &mut read).unwrap_err().to_string();
+        assert!(error.ends_with("is not a shard of this version"), "{error}");
+    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use tabiya_ai::unstable::network::{ZONES, zone};
+use tabiya_ai::unstable::network::zone;
 
 use super::gradient::{Gradient, Pass};
 use super::model::Model;
@@ -12,9 +12,9 @@ use super::optimizer::Optimizer;
 use super::sample::{Sample, read_shard, shard_path};
 use crate::data::{self, write_whole};
 
-/// A round shuffles so many shards together and trains on them once.
+/// A round trains on as many samples as so many shards hold.
 const SHARDS_PER_ROUND: usize = 32;
-const BATCH: usize = 32_768;
+const BATCH: usize = 65_536;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut held_out = Vec::new();
-    read_shard(&shard_path(&args.data, 0), &mut held_out)?;
+    read_shard(&shard_path(&args.data, 0), 0, 1, &mut held_out)?;
     let mut optimizer = if args.checkpoint.exists() {
         Optimizer::load(&args.checkpoint)?
     } else if let Some(path) = &args.from {
@@ -58,10 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
         let (mut loss, count) = (0.0, samples.len());
         for (index, batch) in samples.chunks_exact_mut(BATCH).enumerate() {
             let rounds_done = round as f32 + (index * BATCH) as f32 / count as f32;
-            // One pair of zones at a time suits the CPU's caches.
-            batch.sort_by_cached_key(|it| {
-                it.kings().iter().fold(0, |key, &at| key * ZONES + zone(at))
-            });
+            // One pair of zones and one output at a time suit the CPU's caches.
+            batch.sort_by_cached_key(|it| (it.kings().map(|at| zone(at) as u8), it.output() as u8));
             loss += Pass::new(&optimizer.model).backpropagate(batch, &mut gradient);
             optimizer.step(&mut gradient, args.rate * schedule(rounds_done, args.rounds as f32));
         }
@@ -81,16 +79,16 @@ fn schedule(rounds_done: f32, rounds: f32) -> f32 {
     (rounds_done * 2.0).min(1.0 - rounds_done / rounds)
 }
 
-/// Fills `samples` with the next shards of a shuffled pass over all of them.
+/// Fills `samples` with the next part of every shard. A shard's samples come from few games, which
+/// the network would learn by heart if it met them all in one round.
 fn draw_round(folder: &Path, seed: u64, round: u64, samples: &mut Vec<Sample>) -> Result<()> {
     let paths = (1..).map(|number| shard_path(folder, number));
-    let mut shards: Vec<_> = paths.take_while(|path| path.exists()).collect();
+    let shards: Vec<_> = paths.take_while(|path| path.exists()).collect();
     ensure!(!shards.is_empty(), "{} has no shards to train on", folder.display());
     samples.clear();
-    let first = round as usize * SHARDS_PER_ROUND;
-    Rng::with_seed(seed << 32 | (first / shards.len()) as u64).shuffle(&mut shards);
-    for nth in first..first + SHARDS_PER_ROUND {
-        read_shard(&shards[nth % shards.len()], samples)?;
+    let parts = (shards.len() / SHARDS_PER_ROUND).max(1);
+    for shard in &shards {
+        read_shard(shard, round as usize % parts, parts, samples)?;
     }
     Rng::with_seed(!(seed << 32 | round)).shuffle(samples);
     Ok(())

@@ -12,11 +12,21 @@ import torch
 from torch import Tensor, nn
 
 SHARD_MAGIC = b"TABIYAD1"
-WEIGHTS_MAGIC = b"TABIYAN2"
+WEIGHTS_MAGIC = b"TABIYAN3"
 SAMPLE_BYTES = 26
-KINDS, OWN_KING, OUTPUTS = 12, 5, 8
-HIDDEN_ONE, OUTPUT_ONE = 160, 96
-MAX_INPUT, MAX_OUTPUT = 127 / HIDDEN_ONE, 32767 // HIDDEN_ONE / OUTPUT_ONE
+KINDS, OWN_KING, OUTPUTS = 12, 5, 8 * 7
+HIDDEN_ONE, OUTPUT_ONE = 160, 512
+MAX_INPUT, MAX_WEIGHT = 127 / HIDDEN_ONE, 3.0
+FACTOR = 0.125, 4.0
+# What each kind of piece adds to the lead of the side to move. The last is for an empty square.
+WORTH = [1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0, 0]
+# The kinds on squares that can occur: no pawn on an end rank, and the own king on files a to d.
+INPUTS = [
+    kind * 64 + square
+    for kind in range(KINDS)
+    for square in range(64)
+    if (kind % 6 != 0 or 8 <= square < 56) and (kind != OWN_KING or square % 8 < 4)
+]
 # The zone of a king on each square of files a to d.
 ZONE_OF, ZONES = [0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6] + [7] * 20, 8
 CENTIPAWNS, KNEE = 200, 300 / 200
@@ -70,12 +80,13 @@ def decode(samples: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     king_is_right = (boards[..., 4:] == OWN_KING).flatten(2).any(2)
     boards = boards.flip(3).where(king_is_right[..., None, None], boards)
     every_kind = torch.arange(KINDS, dtype=torch.uint8, device=GPU)[:, None]
-    pieces = (boards.flatten(2)[:, :, None] == every_kind).flatten(2)
+    pieces = (boards.flatten(2)[:, :, None] == every_kind).flatten(2)[..., INPUTS]
     king = (boards[..., :4] == OWN_KING).flatten(2).byte().argmax(2)
     zone = nn.functional.one_hot(torch.tensor(ZONE_OF, device=GPU)[king], ZONES).bool()
     inputs = (zone[..., None] & pieces[:, :, None]).flatten(2).float()
     label = samples[:, 24:].contiguous().view(torch.int16)[:, 0] / CENTIPAWNS
-    return inputs, (count[:, -1:] - 1) // 4 % OUTPUTS, label
+    lead = torch.tensor(WORTH, device=GPU)[ours.flatten(1).long()].sum(1)
+    return inputs, (count[:, -1] - 1) // 4 * 7 + lead.clamp(-3, 3) + 3, label
 
 
 def squash(score: Tensor) -> Tensor:
@@ -85,21 +96,22 @@ def squash(score: Tensor) -> Tensor:
 class Network(nn.Module):
     def __init__(self, hidden: int) -> None:
         super().__init__()
-        self.zone_weights = nn.Parameter(torch.zeros(ZONES, KINDS * 64, hidden))
-        self.shared_weights = nn.Parameter((torch.rand(KINDS * 64, hidden) - 0.5) * 0.12)
+        self.zone_weights = nn.Parameter(torch.zeros(ZONES, len(INPUTS), hidden))
+        self.shared_weights = nn.Parameter((torch.rand(len(INPUTS), hidden) - 0.5) * 0.12)
         self.hidden_bias = nn.Parameter((torch.rand(hidden) - 0.5) * 0.12)
-        self.output_weights = nn.Parameter((torch.rand(OUTPUTS, 2 * hidden) - 0.5) * 0.12)
-        self.output_bias = nn.Parameter(torch.zeros(OUTPUTS))
+        # For each output and each side, those of the edge and of the factor.
+        self.output_weights = nn.Parameter((torch.rand(OUTPUTS, 2, 2, hidden) - 0.5) * 0.12)
+        self.output_bias = nn.Parameter(torch.tensor([[0.0, 1.0]] * OUTPUTS))
 
     def scaled(self) -> list[tuple[Tensor, float]]:
         """The weights in the file's order, each with the integer that stands for 1.0."""
-        ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, HIDDEN_ONE * OUTPUT_ONE / 4]
+        ones = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, OUTPUT_ONE]
         inputs = (self.zone_weights + self.shared_weights).flatten(0, 1)
         return list(zip([inputs, self.hidden_bias, self.output_weights, self.output_bias], ones))
 
     def keep_in_range(self) -> None:
         for weights in self.parameters():
-            weights.clamp_(-MAX_OUTPUT, MAX_OUTPUT)
+            weights.clamp_(-MAX_WEIGHT, MAX_WEIGHT)
         self.zone_weights.clamp_(-MAX_INPUT - self.shared_weights, MAX_INPUT - self.shared_weights)
 
     def loss(self, samples: Tensor, rounded: bool) -> Tensor:
@@ -110,14 +122,17 @@ class Network(nn.Module):
         )
         inputs, output, label = decode(samples)
         neurons = nn.functional.hardtanh(torch.addmm(first_bias, inputs.flatten(0, 1), first), 0, 1)
-        scores = torch.addmm(second_bias, neurons.square().view(len(samples), -1), second.T)
-        return (squash(scores.gather(1, output)[:, 0]) - squash(label)).square().sum()
+        squares = neurons.square().view(len(samples), 2, -1)
+        sums = torch.einsum("bsh,osth->bot", squares, second) + second_bias
+        edge, factor = sums[torch.arange(len(samples), device=GPU), output].unbind(1)
+        return (squash(edge * factor.clamp(*FACTOR)) - squash(label)).square().sum()
 
     def quantised(self) -> bytes:
         parts = [(weights.detach() * one).round().short().cpu() for weights, one in self.scaled()]
         types = ["i1", "<i2", "<i2", "<i2"]
         *layers, output_bias = (part.numpy().astype(it).tobytes() for part, it in zip(parts, types))
-        return WEIGHTS_MAGIC.ljust(64, b"\0") + b"".join(layers) + output_bias.ljust(64, b"\0")
+        last_row = output_bias.ljust(2 * len(self.hidden_bias), b"\0")
+        return WEIGHTS_MAGIC.ljust(64, b"\0") + b"".join(layers) + last_row
 
 
 def train_round(
@@ -144,7 +159,7 @@ def train(
     torch.manual_seed(seed)
     network = Network(hidden).to(GPU)
     zones, *others = network.parameters()
-    groups = [dict(params=[zones], weight_decay=0.12), dict(params=others, weight_decay=0.01)]
+    groups = [dict(params=[zones], weight_decay=0.08), dict(params=others, weight_decay=0.01)]
     optimizer = torch.optim.AdamW(groups, eps=1e-5, fused=True)
     done = 0
     if checkpoint.exists():

@@ -37,7 +37,7 @@ impl<'a> Walker<'a> {
         Walker { labeller, habits, rng, samples: Vec::new() }
     }
 
-    /// At least so many samples, from walks off these games.
+    /// At least so many samples from walks off these games, shuffled.
     pub fn samples(mut self, games: &[Vec<Move>], count: usize) -> Vec<Sample> {
         while self.samples.len() < count {
             // Walks off one game follow each other, which keeps their weights in the CPU's caches.
@@ -50,6 +50,7 @@ impl<'a> Walker<'a> {
                 position = position.play_unchecked(mv);
             }
         }
+        self.rng.shuffle(&mut self.samples);
         self.samples
     }
 
